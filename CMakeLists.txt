@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.25)
+project(clgauge VERSION 0.1.0 DESCRIPTION "Accuracy tests for OpenCL drivers" LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+include(CTest)
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
+
+# The reference relies on each floating-point operation rounding exactly as written.
+add_compile_options(-Wall -Wextra -ffp-contract=off)
+include_directories(${PROJECT_SOURCE_DIR})
+
+add_subdirectory(reference)
+add_subdirectory(harness)
+if(BUILD_TESTING)
+  add_subdirectory(suites)
+endif()
+
+install(TARGETS clgauge)
+# The program holds these itself; the copies are for reading, and as starting points.
+install(DIRECTORY kernels suites DESTINATION ${CMAKE_INSTALL_DATADIR}/clgauge
+        FILES_MATCHING PATTERN *.cl PATTERN *.toml PATTERN self EXCLUDE PATTERN layer EXCLUDE)
+install(DIRECTORY docs/ TYPE DOC)

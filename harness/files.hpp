@@ -1,0 +1,30 @@
+// Whole files in and out.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace clgauge {
+
+// Throws UsageError if it cannot be read or holds more than `limit` bytes.
+std::string read_user_file(const std::filesystem::path& path, std::size_t limit);
+
+// Replaces the file only once all of `text` is written, so that a failure loses nothing.
+void write_file(const std::filesystem::path& path, std::string_view text);
+
+// A new private folder that goes when this does.
+class ScratchFolder {
+ public:
+  ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace clgauge

@@ -1,0 +1,138 @@
+#include "harness/inputs/inputs.hpp"
+
+#include <algorithm>
+
+#include "harness/inputs/special_values.hpp"
+
+namespace clgauge {
+namespace {
+
+constexpr std::size_t kEverydayCount = 8 * kLaneGroup;
+
+std::optional<Interval> narrowed_to(const Format& type, const InputSettings& settings) {
+  if (!settings.range) return std::nullopt;
+  const auto [low, high] = *settings.range;
+  return Interval{type.round(low, Rounding::Up), type.round(high, Rounding::Down)};
+}
+
+// Reorders and pads the list so that each lane group has a single second argument.
+std::vector<Operands> grouped_by_second(std::vector<Operands> list) {
+  std::ranges::stable_sort(list, {}, [](const Operands& operands) { return operands[1]; });
+  std::vector<Operands> grouped;
+  for (std::size_t i = 0; i < list.size(); ++i) {
+    grouped.push_back(list[i]);
+    if (i + 1 < list.size() && list[i + 1][1] == list[i][1]) continue;
+    while (grouped.size() % kLaneGroup != 0) grouped.push_back(list[i]);
+  }
+  return grouped;
+}
+
+}  // namespace
+
+Inputs::Inputs(const Function& function, const Format& type, const InputSettings& settings)
+    : Inputs(function, type, settings, find_hard_places(function, type)) {}
+
+Inputs::Inputs(const Function& function, const Format& type, const InputSettings& settings,
+               const HardPlaces& hard)
+    : function_(function),
+      type_(type),
+      range_(narrowed_to(type, settings)),
+      sampler_(function, type, settings.seed, hard) {
+  for (std::size_t i = 0; i < function.arity(); ++i) {
+    const Interval& everyday = function.everyday[i];
+    stand_in_[i] =
+        function.operand_format(i, type).encode(std::lerp(everyday.low, everyday.high, 0.6L));
+  }
+  const std::int64_t first = type.ordinal(range_ ? type.encode(range_->low) : type.all_bits());
+  const std::int64_t last = type.ordinal(range_ ? type.encode(range_->high) : type.all_bits() / 2);
+  if (first > last) return;
+  const std::uint64_t span = static_cast<std::uint64_t>(last) - static_cast<std::uint64_t>(first);
+  if (function.arity() == 1 && span < settings.samples) {
+    size_ = enumeration_.emplace(type, first, span + 1).size();
+    return;
+  }
+  list_fixed(hard);
+  size_ = fixed_.size() + settings.samples;
+}
+
+void Inputs::list_fixed(const HardPlaces& hard) {
+  fixed_ = special_combinations(function_, type_);
+  fixed_.insert(fixed_.end(), hard.points.begin(), hard.points.end());
+  if (range_) {
+    for (const Real end : {range_->low, range_->high}) {
+      Operands operands = stand_in_;
+      for (std::size_t i = 0; i < function_.arity(); ++i) {
+        if (&function_.operand_format(i, type_) == &type_) operands[i] = type_.encode(end);
+      }
+      fixed_.push_back(operands);
+    }
+    for (std::size_t i = 0; i < function_.arity(); ++i) {
+      std::erase_if(fixed_, [&](const Operands& operands) { return !in_range(operands, i); });
+    }
+  }
+  if (function_.signature.scalar_second) fixed_ = grouped_by_second(std::move(fixed_));
+}
+
+bool Inputs::in_range(const Operands& operands, std::size_t position) const {
+  return !range_ || &function_.operand_format(position, type_) == &kInt ||
+         range_->contains(type_.decode(operands[position]));
+}
+
+Operands Inputs::sample(std::uint64_t index) const {
+  Operands operands = sampler_.sample(index);
+  for (std::size_t i = 0; i < function_.arity(); ++i) {
+    if (!in_range(operands, i)) operands[i] = sampler_.within(*range_, index, i);
+  }
+  return operands;
+}
+
+Operands Inputs::at(std::uint64_t index) const {
+  if (enumeration_) {
+    std::array<std::byte, sizeof(Bits)> column{};
+    enumeration_->fill(index, 1, column.data());
+    return {type_.load(column.data(), 0)};
+  }
+  if (index < fixed_.size()) return fixed_[index];
+  Operands operands = sample(index);
+  if (function_.signature.scalar_second) operands[1] = sample(index - index % kLaneGroup)[1];
+  return operands;
+}
+
+void Inputs::fill(std::uint64_t first_index, std::size_t count,
+                  const WritableColumns& columns) const {
+  if (enumeration_) return enumeration_->fill(first_index, count, columns[0]);
+  for (std::size_t i = 0; i < count; ++i) store(columns, i, at(first_index + i));
+}
+
+Operands Inputs::stand_in_for(const Operands& operands) const {
+  // Other lanes may need a shared y, and with x = 0 any finite y is harmless.
+  const bool keeps_y =
+      function_.signature.scalar_second && std::isfinite(function_.call(operands, type_).y());
+  return keeps_y ? Operands{0, operands[1]} : stand_in_;
+}
+
+Operands Inputs::load(const OperandColumns& columns, std::size_t position) const {
+  Operands operands{};
+  for (std::size_t i = 0; i < function_.arity(); ++i) {
+    operands[i] = function_.operand_format(i, type_).load(columns[i], position);
+  }
+  return operands;
+}
+
+void Inputs::store(const WritableColumns& columns, std::size_t position,
+                   const Operands& operands) const {
+  for (std::size_t i = 0; i < function_.arity(); ++i) {
+    function_.operand_format(i, type_).store(columns[i], position, operands[i]);
+  }
+}
+
+std::vector<Operands> Inputs::everyday() const {
+  std::vector<Operands> list;
+  for (std::size_t i = 0; i < kEverydayCount; ++i) {
+    list.push_back(sampler_.everyday(i));
+    if (function_.signature.scalar_second) list[i][1] = list[i - i % kLaneGroup][1];
+  }
+  return list;
+}
+
+}  // namespace clgauge

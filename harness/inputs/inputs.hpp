@@ -1,0 +1,63 @@
+// The inputs of one function and type. Each depends only on the settings and its index.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "harness/inputs/enumeration.hpp"
+#include "harness/inputs/sampler.hpp"
+#include "reference/screen/screen.hpp"
+
+namespace clgauge {
+
+struct InputSettings {
+  std::uint64_t samples = 0;
+  std::uint64_t seed = 0;
+  std::optional<std::array<double, 2>> range;  // of every floating argument, ends included
+};
+
+using WritableColumns = std::array<std::byte*, kMaxArity>;
+
+inline OperandColumns readable(const WritableColumns& columns) {
+  return {columns[0], columns[1], columns[2]};
+}
+
+// Special values, then hard places, then samples; or every value once, if a function of one
+// argument has no more values than the samples asked for.
+class Inputs {
+ public:
+  Inputs(const Function& function, const Format& type, const InputSettings& settings);
+
+  [[nodiscard]] const Function& function() const { return function_; }
+  [[nodiscard]] const Format& type() const { return type_; }
+  // Zero if the range holds no value of the type.
+  [[nodiscard]] std::uint64_t size() const { return size_; }
+  [[nodiscard]] Operands at(std::uint64_t index) const;
+  void fill(std::uint64_t first_index, std::size_t count, const WritableColumns& columns) const;
+  [[nodiscard]] Operands load(const OperandColumns& columns, std::size_t position) const;
+  void store(const WritableColumns& columns, std::size_t position, const Operands& operands) const;
+
+  // A sample of the function's everyday arguments, whatever the range.
+  [[nodiscard]] std::vector<Operands> everyday() const;
+  // Harmless arguments, to take the place of some that finite math must not be given.
+  [[nodiscard]] Operands stand_in_for(const Operands& operands) const;
+
+ private:
+  Inputs(const Function& function, const Format& type, const InputSettings& settings,
+         const HardPlaces& hard);
+
+  [[nodiscard]] bool in_range(const Operands& operands, std::size_t position) const;
+  [[nodiscard]] Operands sample(std::uint64_t index) const;
+  void list_fixed(const HardPlaces& hard);
+
+  const Function& function_;
+  const Format& type_;
+  std::optional<Interval> range_;  // its ends are values of the type
+  Sampler sampler_;
+  std::optional<Enumeration> enumeration_;
+  std::vector<Operands> fixed_;
+  Operands stand_in_{};
+  std::uint64_t size_ = 0;
+};
+
+}  // namespace clgauge

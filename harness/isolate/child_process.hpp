@@ -1,0 +1,39 @@
+// This program again, as a child that may load drivers: they crash, hang and print.
+#pragma once
+
+#include <sys/types.h>
+
+#include <memory>
+
+#include "harness/files.hpp"
+#include "harness/isolate/channel.hpp"
+
+namespace clgauge {
+
+// The hidden command that a child runs.
+inline constexpr std::string_view kWorkerCommand = "worker";
+
+class ChildProcess {
+ public:
+  ChildProcess();
+  ChildProcess(const ChildProcess&) = delete;
+  ChildProcess& operator=(const ChildProcess&) = delete;
+  ~ChildProcess();
+
+  Channel& channel() { return *channel_; }
+  // Ends the child and whatever it started. Returns how it ended, such as "Segmentation fault".
+  std::string stop();
+  // The end of what it printed.
+  [[nodiscard]] std::string output() const;
+
+ private:
+  ScratchFolder scratch_;
+  std::unique_ptr<Channel> channel_;
+  pid_t pid_ = 0;
+};
+
+// From now on SIGINT and SIGTERM only make interrupted() true.
+void catch_interrupts();
+bool interrupted();
+
+}  // namespace clgauge

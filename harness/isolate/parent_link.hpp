@@ -1,0 +1,51 @@
+// What a worker tells its parent. Any thread may call it.
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <span>
+
+#include "harness/isolate/channel.hpp"
+#include "harness/plan/jobs.hpp"
+#include "harness/record/results.hpp"
+
+namespace clgauge {
+
+enum class Step : std::uint8_t { Build, Launch };
+
+using Tasks = std::span<const Task* const>;
+
+class ParentLink;
+
+// Spans a call into the driver, so that the parent knows whom to blame for a crash or a hang.
+class Watch {
+ public:
+  Watch(ParentLink& link, std::uint64_t number) : link_(link), number_(number) {}
+  Watch(const Watch&) = delete;
+  Watch& operator=(const Watch&) = delete;
+  ~Watch();
+
+ private:
+  ParentLink& link_;
+  std::uint64_t number_;
+};
+
+class ParentLink {
+ public:
+  explicit ParentLink(Channel& channel) : channel_(channel) {}
+
+  [[nodiscard]] Watch watch(Step step, Tasks tasks);
+  [[nodiscard]] Watch watch(Step step, const Task& task);
+  // The share of a case's sweep that has just been done, summed over cases.
+  void progress(double cases);
+  void result(const CaseResult& result);
+  void note(const std::string& text);
+  void send(const std::string& line);
+
+ private:
+  Channel& channel_;
+  std::mutex mutex_;
+  std::atomic<std::uint64_t> watches_ = 0;
+};
+
+}  // namespace clgauge

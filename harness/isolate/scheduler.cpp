@@ -1,0 +1,204 @@
+#include "harness/isolate/scheduler.hpp"
+
+#include <fmt/core.h>
+
+#include <condition_variable>
+#include <deque>
+#include <future>
+
+#include "harness/isolate/supervised_worker.hpp"
+
+namespace clgauge {
+namespace {
+
+using Kind = Mishap::Kind;
+
+// Short sweeps wait for the driver's compiler, which only separate processes run in parallel.
+// Long ones wait for the judge, and get one process with a thread per core.
+constexpr std::uint64_t kLongSweep = std::uint64_t{1} << 22U;
+// Each holds a compiler in memory.
+constexpr std::size_t kMostWorkers = 4;
+// Drivers keep some memory for every kernel they have built.
+constexpr std::size_t kTasksPerWorker = 600;
+
+// A mishap that the parts of its job have yet to repeat.
+struct Mystery {
+  std::string description;
+  bool solved = false;
+};
+
+struct Assignment {
+  Job job;
+  std::shared_ptr<Mystery> mystery;
+};
+
+Status status_for(Kind kind) {
+  if (kind == Kind::DriverError) return Status::Error;
+  return kind == Kind::Timeout ? Status::Timeout : Status::Crash;
+}
+
+class Scheduler {
+ public:
+  Scheduler(const DeviceInfo& device, const InputSettings& inputs, const Limits& limits,
+            const RunEvents& events)
+      : device_(device),
+        inputs_(inputs),
+        limits_(limits),
+        events_(events),
+        workers_(inputs.samples >= kLongSweep ? 1 : std::min(limits.cores, kMostWorkers)) {}
+
+  void run(const std::vector<Task>& tasks) {
+    for (Job& job : group_into_jobs(tasks, workers_)) queue_.push_back({std::move(job), nullptr});
+    std::vector<std::future<void>> supervisors;
+    for (std::size_t i = 0; i < workers_; ++i) {
+      supervisors.push_back(std::async(std::launch::async, [this] { supervise(); }));
+    }
+    for (std::future<void>& supervisor : supervisors) supervisor.get();
+    for (const auto& mystery : mysteries_) {
+      if (!mystery->solved && !abandoned_)
+        events_.note(mystery->description + ", but not when its cases ran apart");
+    }
+  }
+
+ private:
+  struct Slot {
+    std::optional<SupervisedWorker> worker;
+    std::size_t tasks_done = 0;
+  };
+
+  void supervise() {
+    Slot slot;
+    while (std::optional<Assignment> assignment = take()) {
+      try {
+        attempt(slot, *assignment);
+      } catch (const std::exception& error) {
+        abandon(error.what());
+      }
+      const std::scoped_lock lock(mutex_);
+      --busy_;
+      changed_.notify_all();
+    }
+  }
+
+  std::optional<Assignment> take() {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return abandoned_ || !queue_.empty() || busy_ == 0; });
+    if (abandoned_ || queue_.empty()) return std::nullopt;
+    Assignment next = std::move(queue_.front());
+    queue_.pop_front();
+    ++busy_;
+    return next;
+  }
+
+  void abandon(const std::string& problem) {
+    const std::scoped_lock lock(mutex_);
+    if (!std::exchange(abandoned_, true) && !interrupted()) events_.problem(problem);
+  }
+
+  [[nodiscard]] Json request_for(const Job& job) const {
+    Json request{{"samples", inputs_.samples},
+                 {"seed", inputs_.seed},
+                 {"threads", std::max<std::size_t>(limits_.cores / workers_, 1)}};
+    for (const Task& task : job)
+      request["tasks"].push_back({{"id", task.what.id()}, {"options", task.options}});
+    // JSON has no infinity.
+    if (inputs_.range)
+      request["range_bits"] = {kDouble.encode((*inputs_.range)[0]),
+                               kDouble.encode((*inputs_.range)[1])};
+    return request;
+  }
+
+  void attempt(Slot& slot, Assignment& assignment) {
+    // A case is only blamed for what it does alone, in a process that has run nothing else.
+    const bool alone = assignment.job.size() == 1;
+    if (!slot.worker || alone || slot.tasks_done >= kTasksPerWorker) {
+      slot.tasks_done = 0;
+      const Reply opened = slot.worker.emplace(limits_.timeout).ask({{"open", device_}});
+      if (opened.mishap) throw std::runtime_error("cannot open the device: " + opened.mishap->what);
+    }
+    slot.tasks_done += assignment.job.size();
+    double unfinished_progress = 0;
+    const Reply reply = slot.worker->ask(request_for(assignment.job), [&](const Json& message) {
+      const std::scoped_lock lock(mutex_);
+      forward(message, assignment.job, unfinished_progress);
+    });
+    if (!reply.mishap) return;
+    slot.worker.reset();
+    if (reply.mishap->kind == Kind::Interrupted) throw std::runtime_error(reply.mishap->what);
+    const std::scoped_lock lock(mutex_);
+    events_.progress(-unfinished_progress);
+    if (assignment.job.empty())
+      return events_.note(reply.mishap->what + " after a job was complete");
+    alone ? blame(assignment, *reply.mishap) : split(assignment, *reply.mishap);
+  }
+
+  // Progress counts a case once it has a result, and its sweep's share until then.
+  void forward(const Json& message, Job& unfinished, double& unfinished_progress) {
+    if (message.contains("note")) return events_.note(message["note"]);
+    if (message.contains("progress")) {
+      unfinished_progress += message["progress"].get<double>();
+      return events_.progress(message["progress"]);
+    }
+    const CaseResult result = message["result"];
+    std::erase_if(unfinished, [&](const Task& task) { return task.what.id() == result.id; });
+    const double counted = std::min(unfinished_progress, 1.0);
+    unfinished_progress -= counted;
+    events_.progress(1 - counted);
+    events_.result(result);
+  }
+
+  void blame(const Assignment& assignment, const Mishap& mishap) {
+    const Task& task = assignment.job.front();
+    CaseResult result{.id = task.what.id(),
+                      .status = status_for(mishap.kind),
+                      .options = task.options,
+                      .reason = mishap.what,
+                      .log = mishap.output};
+    // With no call into the driver under way, the fault may be ours or the machine's.
+    if (mishap.kind == Kind::OwnError ||
+        (mishap.suspects.empty() && mishap.kind != Kind::DriverError)) {
+      result.status = Status::Inconclusive;
+      events_.problem(fmt::format("{} could not be judged: {}", result.id, mishap.what));
+    }
+    if (assignment.mystery) assignment.mystery->solved = true;
+    events_.progress(1);
+    events_.result(result);
+  }
+
+  // The suspects go first, and both they and the others in halves.
+  void split(Assignment& assignment, const Mishap& mishap) {
+    Job& job = assignment.job;
+    const auto others = std::ranges::stable_partition(job, [&](const Task& task) {
+                          return std::ranges::count(mishap.suspects, task.what.id()) != 0;
+                        }).begin();
+    if (assignment.mystery) assignment.mystery->solved = true;
+    const auto mystery = mysteries_.emplace_back(std::make_shared<Mystery>(
+        Mystery{fmt::format("{} in a batch with {}", mishap.what, job.front().what.id())}));
+    const std::array cuts{job.begin(), job.begin() + (others - job.begin()) / 2, others,
+                          others + (job.end() - others) / 2, job.end()};
+    for (std::size_t i = cuts.size() - 1; i > 0; --i) {
+      if (cuts[i - 1] != cuts[i]) queue_.push_front({{cuts[i - 1], cuts[i]}, mystery});
+    }
+  }
+
+  const DeviceInfo& device_;
+  const InputSettings& inputs_;
+  const Limits& limits_;
+  const RunEvents& events_;
+  std::size_t workers_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::deque<Assignment> queue_;
+  std::vector<std::shared_ptr<Mystery>> mysteries_;
+  std::size_t busy_ = 0;
+  bool abandoned_ = false;
+};
+
+}  // namespace
+
+void run_tasks(const DeviceInfo& device, const std::vector<Task>& tasks,
+               const InputSettings& inputs, const Limits& limits, const RunEvents& events) {
+  Scheduler(device, inputs, limits, events).run(tasks);
+}
+
+}  // namespace clgauge

@@ -1,0 +1,30 @@
+// Runs one device's tasks in worker processes, narrowing each crash or hang to its case.
+#pragma once
+
+#include <chrono>
+#include <functional>
+
+#include "harness/plan/jobs.hpp"
+#include "harness/record/results.hpp"
+
+namespace clgauge {
+
+struct Limits {
+  std::chrono::duration<double> timeout;  // for each build or launch
+  std::size_t cores;
+};
+
+// Never called by two threads at once.
+struct RunEvents {
+  std::function<void(const CaseResult&)> result;
+  std::function<void(double cases)> progress;
+  std::function<void(const std::string&)> note;
+  // Something kept cases from being judged, and it is not a finding.
+  std::function<void(const std::string&)> problem;
+};
+
+// A task gets no result only after a problem or an interrupt.
+void run_tasks(const DeviceInfo& device, const std::vector<Task>& tasks,
+               const InputSettings& inputs, const Limits& limits, const RunEvents& events);
+
+}  // namespace clgauge

@@ -1,0 +1,81 @@
+#include "harness/isolate/supervised_worker.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+namespace clgauge {
+namespace {
+
+using namespace std::chrono_literals;
+using Seconds = std::chrono::duration<double>;
+
+constexpr auto kInterruptCheck = 100ms;
+// Outside builds and launches a worker starts drivers or judges, which a short timeout must not
+// cut.
+constexpr Seconds kLeastPatience = 120s;
+
+struct DriverCall {
+  Clock::time_point began;
+  std::string step;
+  std::vector<std::string> cases;
+};
+
+// Oldest first.
+using OpenCalls = std::map<std::uint64_t, DriverCall>;
+
+std::vector<std::string> cases_in(const OpenCalls& calls) {
+  std::vector<std::string> cases;
+  for (const auto& [number, call] : calls)
+    cases.insert(cases.end(), call.cases.begin(), call.cases.end());
+  return cases;
+}
+
+std::string during(const OpenCalls& calls) {
+  return calls.empty() ? "" : " during the " + calls.begin()->second.step;
+}
+
+}  // namespace
+
+Reply SupervisedWorker::ask(const Json& request,
+                            const std::function<void(const Json&)>& on_message) {
+  using Kind = Mishap::Kind;
+  OpenCalls calls;
+  const auto give_up = [&](Kind kind, const std::string& what) -> Reply {
+    const std::string ending = child_.stop();
+    return {{},
+            Mishap{kind, kind == Kind::Crash ? what + " (" + ending + ")" : what, child_.output(),
+                   cases_in(calls)}};
+  };
+  child_.channel().send(json_text(request));
+  for (Clock::time_point last_heard = Clock::now();;) {
+    const std::optional<std::string> line =
+        child_.channel().receive(Clock::now() + kInterruptCheck);
+    if (interrupted()) return give_up(Kind::Interrupted, "interrupted");
+    if (child_.channel().closed()) return give_up(Kind::Crash, "the process died" + during(calls));
+    if (line) {
+      last_heard = Clock::now();
+      const Json message = Json::parse(*line, nullptr, false);
+      if (!message.is_object())
+        return give_up(Kind::Crash, "the process was corrupted" + during(calls));
+      if (message.contains("done")) return {message["done"], {}};
+      if (message.contains("driver_error"))
+        return give_up(Kind::DriverError, message["driver_error"]);
+      if (message.contains("own_error")) return give_up(Kind::OwnError, message["own_error"]);
+      if (message.contains("begin")) {
+        calls[message["begin"]] = {last_heard, message["step"], message["cases"]};
+      } else if (message.contains("end")) {
+        calls.erase(message["end"].get<std::uint64_t>());
+      } else {
+        on_message(message);
+      }
+    }
+    const Seconds limit = calls.empty() ? std::max(timeout_, kLeastPatience) : timeout_;
+    if (Clock::now() - (calls.empty() ? last_heard : calls.begin()->second.began) > limit) {
+      return give_up(Kind::Timeout,
+                     fmt::format("no answer for {:g} s{}", limit.count(), during(calls)));
+    }
+  }
+}
+
+}  // namespace clgauge

@@ -1,0 +1,134 @@
+#include "harness/isolate/worker.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <cfenv>
+#include <csignal>
+#include <thread>
+
+#include "harness/errors.hpp"
+#include "harness/launch/devices.hpp"
+#include "harness/launch/icd.hpp"
+#include "harness/launch/sweep.hpp"
+#include "harness/record/json.hpp"
+
+namespace clgauge {
+namespace {
+
+// A nightly driver changes while its version stays, so no build may come from an earlier run.
+void keep_driver_caches_private(const std::filesystem::path& scratch) {
+  setenv("POCL_CACHE_DIR", scratch.c_str(), 1);
+  setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
+  setenv("CUDA_CACHE_DISABLE", "1", 1);
+  setenv("NEO_CACHE_PERSISTENT", "0", 1);
+  setenv("AMD_COMGR_CACHE", "0", 1);
+}
+
+// However the parent ends, and even if the driver hangs, so do this process and those it started.
+void die_with_parent(const std::filesystem::path& scratch) {
+  std::thread([scratch] {
+    pollfd hangup{kChildChannel, POLLRDHUP, 0};
+    while (poll(&hangup, 1, -1) <= 0) {
+    }
+    std::error_code ignored;
+    std::filesystem::remove_all(scratch, ignored);
+    kill(0, SIGKILL);
+  }).detach();
+}
+
+Json list_devices() {
+  FoundDevices found = find_devices();
+  Json devices = Json::array();
+  for (std::size_t index = 0; index < found.devices.size(); ++index) {
+    try {
+      devices.push_back(describe_device(found.devices[index], index));
+    } catch (const cl::Error& error) {
+      found.problems.push_back("device " + std::to_string(index) +
+                               " cannot describe itself: " + describe(error));
+    }
+  }
+  return {{"devices", devices},
+          {"empty_platforms", found.empty_platforms},
+          {"problems", found.problems}};
+}
+
+class Worker {
+ public:
+  explicit Worker(ParentLink& parent) : parent_(parent) {}
+
+  Json answer(const Json& request) {
+    if (request.contains("list")) return list_devices();
+    if (request.contains("load")) return why_unusable({"", request["load"]}).value_or("");
+    if (request.contains("open")) {
+      open(request["open"]);
+    } else {
+      run(request);
+    }
+    return true;
+  }
+
+ private:
+  void open(const DeviceInfo& wanted) {
+    const FoundDevices found = find_devices();
+    if (wanted.index >= found.devices.size() ||
+        json_text(describe_device(found.devices[wanted.index], wanted.index)) !=
+            json_text(wanted)) {
+      throw std::runtime_error("the device is no longer there");
+    }
+    session_.emplace(found.devices[wanted.index], wanted, parent_);
+    std::fesetenv(FE_DFL_ENV);
+  }
+
+  void run(const Json& request) {
+    Job job;
+    for (const Json& task : request["tasks"])
+      job.push_back({parse_case_id(task["id"].get<std::string>()), task["options"]});
+    InputSettings settings{request["samples"], request["seed"], {}};
+    if (request.contains("range_bits")) {
+      settings.range = {kDouble.decode(request["range_bits"][0]),
+                        kDouble.decode(request["range_bits"][1])};
+    }
+    const std::vector<Probe> probes = build_probes(*session_, job);
+    for (std::span<const Probe> rest = probes; !rest.empty();) {
+      const std::span<const Probe> same_function =
+          leading_sweep(rest, [](const Probe& probe) -> const Case& { return probe.task->what; });
+      sweep(*session_, same_function, settings, request["threads"]);
+      rest = rest.subspan(same_function.size());
+    }
+  }
+
+  ParentLink& parent_;
+  std::optional<Session> session_;
+};
+
+}  // namespace
+
+void serve_parent(const std::filesystem::path& scratch) {
+  if (fcntl(kChildChannel, F_SETFD, FD_CLOEXEC) != 0 || getpgrp() != getpid() ||
+      !scratch.filename().string().starts_with("clgauge-")) {
+    throw UsageError("the worker command is for clgauge's own use");
+  }
+  // Drivers are expected to crash here, and a core file of one takes seconds and gigabytes.
+  const rlimit no_core{0, 0};
+  setrlimit(RLIMIT_CORE, &no_core);
+  keep_driver_caches_private(scratch);
+  die_with_parent(scratch);
+  Channel channel(kChildChannel);
+  ParentLink parent(channel);
+  Worker worker(parent);
+  while (const std::optional<std::string> request = channel.receive()) {
+    try {
+      parent.send(json_text({{"done", worker.answer(Json::parse(*request))}}));
+    } catch (const cl::Error& error) {
+      parent.send(json_text({{"driver_error", describe(error)}}));
+    } catch (const std::exception& error) {
+      parent.send(json_text({{"own_error", error.what()}}));
+    }
+  }
+  while (true) pause();
+}
+
+}  // namespace clgauge

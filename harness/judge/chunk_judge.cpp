@@ -1,0 +1,303 @@
+#include "harness/judge/chunk_judge.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+
+namespace clgauge {
+namespace {
+
+// Inputs are audited densely at first, so that short sweeps get their share, then sparsely.
+constexpr std::uint64_t kDenselyAuditedTiles = 32;
+constexpr std::size_t kDenseAuditsPerTile = 2;
+constexpr std::uint64_t kTilesPerSparseAudit = 256;
+
+std::size_t audits_in_tile(std::uint64_t tile) {
+  if (tile < kDenselyAuditedTiles) return kDenseAuditsPerTile;
+  return scramble(tile) % kTilesPerSparseAudit == 0 ? 1 : 0;
+}
+
+Symptom symptom_of(const Rule& rule, const Call& call, double got, Real truth) {
+  if (std::isnan(got) || std::isnan(truth)) return Symptom::Nan;
+  const Format& format = rule.result_format();
+  if (got == 0 && std::fabs(truth) <= format.min_subnormal / Real{2}) return Symptom::ZeroSign;
+  const auto is_subnormal = [&](double argument) { return rule.type->is_subnormal(argument); };
+  const bool tiny_result =
+      std::fabs(truth) > format.min_subnormal / Real{2} && format.is_subnormal(truth);
+  return tiny_result || std::ranges::any_of(call.arguments, is_subnormal) ? Symptom::Subnormal
+                                                                          : Symptom::Value;
+}
+
+// The errors that cannot displace `record` in a tile that starts at `first_index`.
+UlpError quiet_below(const Witness& record, std::uint64_t first_index) {
+  if (record.index < first_index) return next_error_step(record.error);
+  return record.error - 2 * (next_error_step(record.error) - record.error);
+}
+
+}  // namespace
+
+// Judges one tile, for any number of outputs.
+class ChunkJudge::TileJudge {
+ public:
+  TileJudge(const ChunkJudge& owner, const Chunk& chunk) : owner_(owner), chunk_(chunk) {}
+
+  void load(std::size_t offset) {
+    offset_ = offset;
+    operands_ = owner_.columns_at(chunk_, offset);
+    present_ = TileMask::first(std::min(kTileSize, chunk_.count - offset));
+    finite_.reset();
+    known_ = {};
+    for (const auto& screen : owner_.screens_) screen->load(operands_);
+  }
+
+  void judge(Judging& judging) {
+    const Rules& rules = *judging.rules;
+    if (rules[0].assumes_finite && !finite_) finite_ = present_ & ~owner_.screens_[0]->non_finite();
+    const TileMask given = rules[0].assumes_finite ? *finite_ : present_;
+    Findings all;
+    for (std::size_t result = 0; result < rules.size(); ++result) {
+      const Findings found =
+          judge_result({rules[result], result, *judging.output, judging.tally}, given);
+      all.checked |= found.checked;
+      all.failed |= found.failed;
+      all.beyond_bound |= found.beyond_bound;
+    }
+    judging.tally.checked += all.checked.count();
+    judging.tally.failed += all.failed.count();
+    judging.tally.beyond_bound += all.beyond_bound.count();
+  }
+
+ private:
+  struct Subject {
+    const Rule& rule;
+    std::size_t result;
+    const Output& output;
+    Tally& tally;
+  };
+
+  struct Findings {
+    TileMask checked;
+    TileMask failed;
+    TileMask beyond_bound;
+  };
+
+  // A result whose error, at most `witness.error`, might be a new worst case.
+  struct Contender {
+    Witness witness;
+    bool fails;
+  };
+
+  [[nodiscard]] std::uint64_t first_index() const { return chunk_.first_index + offset_; }
+  [[nodiscard]] Screen& screen(const Subject& subject) const {
+    return *owner_.screens_[subject.result];
+  }
+
+  [[nodiscard]] Call call_at(std::size_t i) const {
+    const Inputs& inputs = owner_.inputs_;
+    return inputs.function().call(inputs.load(operands_, i), inputs.type());
+  }
+
+  [[nodiscard]] Witness witness_at(const Subject& subject, std::size_t i) const {
+    const Bits got =
+        subject.rule.result_format().load(subject.output.columns[subject.result], offset_ + i);
+    return {first_index() + i, subject.result, got};
+  }
+
+  [[nodiscard]] double got_at(const Subject& subject, std::size_t i) const {
+    return subject.rule.result_format().decode(witness_at(subject, i).got);
+  }
+
+  Real truth_at(const Subject& subject, std::size_t i) {
+    Real& truth = truths_[subject.result][i];
+    if (!known_[subject.result].test(i)) truth = subject.rule.function->truth(call_at(i));
+    known_[subject.result].set(i);
+    return truth;
+  }
+
+  Verdict verdict_by_mpfr(const Subject& subject, std::size_t i) {
+    return clgauge::judge(subject.rule, call_at(i), got_at(subject, i), truth_at(subject, i));
+  }
+
+  // The outcome is certain; the error is an upper bound.
+  Verdict verdict_at(const Subject& subject, std::size_t i) {
+    if (screen(subject).edges().test(i)) return verdict_by_mpfr(subject, i);
+    const Call call = call_at(i);
+    const double got = got_at(subject, i);
+    const Interval truth = screen(subject).enclosure(i, subject.rule.function->is_prescribed(call));
+    const Verdict low = clgauge::judge(subject.rule, call, got, truth.low);
+    const Verdict high =
+        truth.low < truth.high ? clgauge::judge(subject.rule, call, got, truth.high) : low;
+    if (low.outcome != high.outcome) return verdict_by_mpfr(subject, i);
+    const UlpError error = std::max(low.error, high.error);
+    return {low.outcome, error < 0 ? error : error + screen(subject).slack()};
+  }
+
+  [[nodiscard]] QuietErrors quiet_errors(const Subject& subject) const {
+    const UlpError measured = quiet_below(subject.tally.largest_error, first_index());
+    if (!subject.rule.binds()) return {measured, measured, true};
+    const Witness& worst = subject.tally.worst_failure;
+    if (std::isinf(worst.error)) return {measured, measured, worst.index < first_index()};
+    return {measured, std::min(measured, quiet_below(worst, first_index())), false};
+  }
+
+  Findings judge_result(const Subject& subject, const TileMask& given) {
+    const std::byte* const results =
+        subject.output.columns[subject.result] + offset_ * subject.rule.result_format().bytes;
+    const Sifted sifted = screen(subject).sift(subject.rule, results, quiet_errors(subject));
+    Findings found{given & ~sifted.unchecked, {}, {}};
+    const TileMask unwritten =
+        subject.output.unwritten_in_tile(subject.result, offset_ / kTileSize) & found.checked;
+    const TileMask written = found.checked & ~unwritten;
+    TileMask broken = sifted.broken & written;
+    TileMask unchecked;
+
+    contenders_.clear();
+    (written & ~sifted.permitted & ~sifted.broken).for_each([&](std::size_t i) {
+      const Verdict verdict = verdict_at(subject, i);
+      if (verdict.outcome == Outcome::Unchecked) unchecked.set(i);
+      if (verdict.outcome == Outcome::Unbounded) found.beyond_bound.set(i);
+      if (verdict.outcome == Outcome::Broken) broken.set(i);
+      const Contender contender = contender_at(subject, i, verdict);
+      if (displaces(contender, subject.tally)) contenders_.push_back(contender);
+    });
+    rank_contenders(subject);
+    audit(subject, written, broken);
+
+    found.checked &= ~unchecked;
+    (subject.rule.binds() ? found.failed : found.beyond_bound) |= broken;
+    found.failed.for_each([&](std::size_t i) { note_broken(subject, i); });
+    unwritten.for_each([&](std::size_t i) { note_unwritten(subject, i); });
+    found.failed |= unwritten;
+    return found;
+  }
+
+  [[nodiscard]] Contender contender_at(const Subject& subject, std::size_t i,
+                                       const Verdict& verdict) const {
+    Contender contender{witness_at(subject, i),
+                        verdict.outcome == Outcome::Broken && subject.rule.binds()};
+    contender.witness.error = recorded_error(verdict.error);
+    return contender;
+  }
+
+  static bool is_largest(const Witness& witness, const Tally& tally) {
+    return std::isfinite(witness.error) && witness.is_worse_than(tally.largest_error);
+  }
+
+  static bool displaces(const Contender& contender, const Tally& tally) {
+    return is_largest(contender.witness, tally) ||
+           (contender.fails && contender.witness.is_worse_than(tally.worst_failure));
+  }
+
+  // Most promising first, so that errors which rise along the tile cost one MPFR call, not many.
+  void rank_contenders(const Subject& subject) {
+    std::ranges::sort(contenders_, [](const Contender& a, const Contender& b) {
+      return a.witness.is_worse_than(b.witness);
+    });
+    for (const Contender& hopeful : contenders_) {
+      if (!displaces(hopeful, subject.tally)) continue;
+      const std::size_t i = hopeful.witness.index - first_index();
+      const Contender real = contender_at(subject, i, verdict_by_mpfr(subject, i));
+      if (real.fails != hopeful.fails) throw_audit_error(subject, i);
+      if (is_largest(real.witness, subject.tally)) subject.tally.largest_error = real.witness;
+      if (real.fails && real.witness.is_worse_than(subject.tally.worst_failure)) {
+        subject.tally.worst_failure = real.witness;
+      }
+    }
+  }
+
+  void audit(const Subject& subject, const TileMask& written, const TileMask& broken) {
+    const std::uint64_t tile = first_index() / kTileSize;
+    Random random(0, tile);
+    for (std::size_t left = audits_in_tile(tile); left > 0; --left) {
+      const auto i = static_cast<std::size_t>(random.between(0, kTileSize - 1));
+      if (!written.test(i)) continue;
+      const Verdict verdict = verdict_by_mpfr(subject, i);
+      if ((verdict.outcome == Outcome::Broken) != broken.test(i) ||
+          displaces(contender_at(subject, i, verdict), subject.tally)) {
+        throw_audit_error(subject, i);
+      }
+      ++subject.tally.audited;
+    }
+  }
+
+  void note_broken(const Subject& subject, std::size_t i) {
+    const Call call = call_at(i);
+    const Real truth = screen(subject).approximation(i);
+    subject.tally.failures.add(witness_at(subject, i),
+                               symptom_of(subject.rule, call, got_at(subject, i), truth), call);
+  }
+
+  void note_unwritten(const Subject& subject, std::size_t i) {
+    const Witness witness{first_index() + i, subject.result, 0, kInfinity, true};
+    subject.tally.failures.add(witness, Symptom::Unwritten, call_at(i));
+    if (witness.is_worse_than(subject.tally.worst_failure)) subject.tally.worst_failure = witness;
+  }
+
+  [[noreturn]] void throw_audit_error(const Subject& subject, std::size_t i) {
+    const Call call = call_at(i);
+    throw AuditError(fmt::format(
+        "the screen and MPFR disagree about {} of {} at ({:a}, {:a}, {:a}): {:a} against {:a}",
+        subject.rule.function->name, subject.rule.type->name, call.x(), call.y(), call.z(),
+        screen(subject).approximation(i), truth_at(subject, i)));
+  }
+
+  const ChunkJudge& owner_;
+  const Chunk& chunk_;
+  std::size_t offset_ = 0;
+  OperandColumns operands_{};
+  TileMask present_;
+  std::optional<TileMask> finite_;
+  std::array<TileMask, kMaxResults> known_{};
+  std::array<std::array<Real, kTileSize>, kMaxResults> truths_{};
+  std::vector<Contender> contenders_;
+};
+
+Rules rules_for(const Function& function, const Format& type, const Capabilities& device,
+                const BuildOptions& options) {
+  Rules rules;
+  for (const Function* result : function.results())
+    rules.push_back(rule_for(*result, type, device, options));
+  return rules;
+}
+
+ChunkJudge::ChunkJudge(const Inputs& inputs, InstructionSet instructions) : inputs_(inputs) {
+  for (const Function* result : inputs.function().results()) {
+    screens_.push_back(make_screen(*result, inputs.type(), instructions));
+  }
+}
+
+OperandColumns ChunkJudge::columns_at(const Chunk& chunk, std::size_t offset) const {
+  OperandColumns columns{};
+  for (std::size_t i = 0; i < inputs_.function().arity(); ++i) {
+    columns[i] =
+        chunk.operands[i] + offset * inputs_.function().operand_format(i, inputs_.type()).bytes;
+  }
+  return columns;
+}
+
+void ChunkJudge::judge(const Chunk& chunk, std::span<Judging> judgings) {
+  TileJudge tile(*this, chunk);
+  for (std::size_t offset = 0; offset < chunk.count; offset += kTileSize) {
+    tile.load(offset);
+    for (Judging& judging : judgings) tile.judge(judging);
+  }
+}
+
+void ChunkJudge::copy_finite_inputs(const Chunk& chunk, const WritableColumns& to) {
+  const Function& function = inputs_.function();
+  const Format& type = inputs_.type();
+  for (std::size_t i = 0; i < function.arity(); ++i) {
+    std::memcpy(to[i], chunk.operands[i], chunk.count * function.operand_format(i, type).bytes);
+  }
+  for (std::size_t offset = 0; offset < chunk.count; offset += kTileSize) {
+    screens_[0]->load(columns_at(chunk, offset));
+    (screens_[0]->non_finite() & TileMask::first(std::min(kTileSize, chunk.count - offset)))
+        .for_each([&](std::size_t i) {
+          inputs_.store(to, offset + i,
+                        inputs_.stand_in_for(inputs_.load(chunk.operands, offset + i)));
+        });
+  }
+}
+
+}  // namespace clgauge

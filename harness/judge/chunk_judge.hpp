@@ -1,0 +1,63 @@
+// Judges the outputs of one chunk of inputs. The screen settles the clear results, the rule applied
+// to both ends of the screen's margin settles most others, and MPFR settles the rest.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <stdexcept>
+#include <vector>
+
+#include "harness/inputs/inputs.hpp"
+#include "harness/judge/output.hpp"
+#include "harness/judge/tally.hpp"
+#include "reference/screen/screen.hpp"
+
+namespace clgauge {
+
+// One rule per result of the function.
+using Rules = std::vector<Rule>;
+
+Rules rules_for(const Function& function, const Format& type, const Capabilities& device,
+                const BuildOptions& options);
+
+// The screen disagreed with MPFR. That is clgauge's fault, and no verdict of the sweep can stand.
+class AuditError : public std::logic_error {
+ public:
+  using std::logic_error::logic_error;
+};
+
+struct Chunk {
+  std::uint64_t first_index;
+  std::size_t count;
+  OperandColumns operands;
+};
+
+struct Judging {
+  const Rules* rules;
+  const Output* output;
+  // The caller may seed its two worst cases with ones from other chunks, which saves MPFR calls.
+  Tally tally;
+};
+
+class ChunkJudge {
+ public:
+  explicit ChunkJudge(const Inputs& inputs,
+                      InstructionSet instructions = supported_instruction_sets().back());
+
+  // The truth is computed once for all `judgings`.
+  void judge(const Chunk& chunk, std::span<Judging> judgings);
+
+  // Copies the chunk with stand-ins for the inputs that finite math must not be given: one NaN
+  // could spoil the lanes beside it or hang the kernel, through no fault of the driver.
+  void copy_finite_inputs(const Chunk& chunk, const WritableColumns& to);
+
+ private:
+  class TileJudge;
+
+  [[nodiscard]] OperandColumns columns_at(const Chunk& chunk, std::size_t offset) const;
+
+  const Inputs& inputs_;
+  std::vector<std::unique_ptr<Screen>> screens_;  // one per result
+};
+
+}  // namespace clgauge

@@ -1,0 +1,229 @@
+#include "harness/judge/conclusion.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "harness/judge/diagnosis.hpp"
+#include "harness/judge/example.hpp"
+#include "harness/text.hpp"
+
+namespace clgauge {
+namespace {
+
+constexpr std::array<std::string_view, kSymptomCount> kSymptomNames{"unwritten", "zero-sign", "nan",
+                                                                    "subnormal", "value"};
+
+// Off by more than `fraction` of the truth, and by more than 2^-10.
+bool is_off_by(const Observation& seen, Real fraction) {
+  const Real gap = std::fabs(seen.got - seen.truth);
+  return !(gap <= fraction * std::fabs(seen.truth) || gap <= 0x1p-10);
+}
+
+class Conclusion {
+ public:
+  Conclusion(const Task& task, const Rules& rules, const Inputs& inputs, const Tally& tally,
+             const Relaunch& relaunch)
+      : task_(task),
+        rules_(rules),
+        inputs_(inputs),
+        tally_(tally),
+        relaunch_(relaunch),
+        result_{task.what.id(), Status::Pass,       task.options, tally.checked,
+                tally.failed,   tally.beyond_bound, tally.audited} {}
+
+  CaseResult reach() && {
+    if (tally_.largest_error.exists()) result_.max_ulp = tally_.largest_error.error;
+    if (tally_.checked == 0) {
+      result_.status = Status::Skip;
+      result_.reason = "under these options no rule covers any of the inputs";
+    } else if (tally_.failed > 0) {
+      explain_failure();
+    } else {
+      summarise_accuracy();
+      if (!is_bounded()) look_for_plainly_wrong_results();
+    }
+    return std::move(result_);
+  }
+
+ private:
+  [[nodiscard]] bool is_bounded() const {
+    return rules_[0].binds() && rules_[0].bound.kind != Bound::Kind::None;
+  }
+
+  [[nodiscard]] Observation observation(const Witness& witness) const {
+    return observe(rules_[witness.result], witness, inputs_.at(witness.index));
+  }
+
+  [[nodiscard]] Observation observation(const Output& output, std::size_t result, std::size_t i,
+                                        const Operands& operands) const {
+    const Rule& rule = rules_[result];
+    const bool unwritten = output.unwritten_in_tile(result, i / kTileSize).test(i % kTileSize);
+    return observe(
+        rule,
+        {i, result, rule.result_format().load(output.columns[result], i), kUnmeasured, unwritten},
+        operands);
+  }
+
+  // The aligned run of `count` inputs that holds `index`, as the kernel was given them.
+  [[nodiscard]] std::vector<Operands> inputs_around(std::uint64_t index, std::size_t count) const {
+    std::vector<Operands> run;
+    for (std::uint64_t i = index - index % count; run.size() < count; ++i) {
+      run.push_back(inputs_.at(std::min(i, inputs_.size() - 1)));
+      const Call call = inputs_.function().call(run.back(), inputs_.type());
+      if (rules_[0].assumes_finite &&
+          !is_finite(rules_[0], call, rules_[0].function->truth(call))) {
+        run.back() = inputs_.stand_in_for(run.back());
+      }
+    }
+    return run;
+  }
+
+  [[nodiscard]] Example example(const Witness& witness) const {
+    return describe(inputs_.function(), observation(witness),
+                    inputs_around(witness.index, task_.what.width));
+  }
+
+  void summarise_accuracy() {
+    if (tally_.largest_error.exists()) result_.worst = example(tally_.largest_error);
+    const Rule& rule = rules_[0];
+    if (is_bounded()) result_.rule = rule.citation();
+    if (is_bounded() && tally_.beyond_bound == 0) return;
+    result_.status = Status::Measured;
+    const std::string excess = counted(tally_.beyond_bound, "result");
+    if (is_bounded()) {
+      result_.reason = fmt::format("{} beyond {} ulp, where the derived form has no bound", excess,
+                                   rule.bound.ulps);
+    } else if (rule.binds()) {
+      result_.reason = "the specification sets no accuracy bound";
+    } else {
+      result_.reason = rule.waiver;
+      if (tally_.beyond_bound > 0)
+        result_.reason += fmt::format("; {} not {}", excess, rule.bound_text());
+    }
+  }
+
+  void look_for_plainly_wrong_results() {
+    const std::vector<Operands> everyday = inputs_.everyday();
+    const Output& output = relaunch_(everyday);
+    for (std::size_t result = 0; result < rules_.size() && result_.status != Status::Suspect;
+         ++result) {
+      const bool has_yardstick = rules_[result].bound.kind != Bound::Kind::None;
+      std::vector<Observation> wrong;
+      for (std::size_t i = 0; i < everyday.size(); ++i) {
+        const Observation seen = observation(output, result, i, everyday[i]);
+        const Outcome outcome = seen.verdict().outcome;
+        if (outcome == Outcome::Broken ||
+            (outcome == Outcome::Permitted && !has_yardstick && is_off_by(seen, 0))) {
+          wrong.push_back(seen);
+        }
+      }
+      if (4 * wrong.size() >= everyday.size()) consider_suspicion(wrong, everyday);
+    }
+  }
+
+  void consider_suspicion(const std::vector<Observation>& wrong,
+                          const std::vector<Operands>& everyday) {
+    const auto far_off = static_cast<std::size_t>(std::ranges::count_if(
+        wrong, [](const Observation& seen) { return is_off_by(seen, 0.01L); }));
+    const std::optional<std::string> misreading = diagnose_misreading(wrong, false);
+    const bool plainly_wrong = 4 * far_off >= everyday.size();
+    if (!plainly_wrong && !misreading) return;
+    result_.status = Status::Suspect;
+    result_.diagnosis = misreading.value_or("");
+    const std::string_view waiver =
+        rules_[0].binds() ? "the specification sets no accuracy bound" : rules_[0].waiver;
+    result_.reason =
+        fmt::format("{}, but {} of {} everyday arguments give a result that {}", waiver,
+                    plainly_wrong ? far_off : wrong.size(), everyday.size(),
+                    plainly_wrong ? "is off by over 1%" : "fits another formula far better");
+    const Observation& worst = *std::ranges::max_element(wrong, {}, [](const Observation& seen) {
+      return std::isnan(seen.got) ? kInfinity : std::fabs(seen.got - seen.truth);
+    });
+    const std::size_t width = task_.what.width;
+    result_.worst =
+        describe(inputs_.function(), worst,
+                 std::span(everyday).subspan(worst.witness.index / width * width, width));
+  }
+
+  void explain_failure() {
+    result_.status = Status::Fail;
+    result_.worst = example(tally_.worst_failure);
+    const Observation worst = observation(tally_.worst_failure);
+    result_.rule = worst.witness.unwritten
+                       ? "a kernel that completes has stored its results (OpenCL API 3.3.5)"
+                       : citation(*worst.rule, worst.call, worst.truth);
+    // The first of each kind, so that even a rare kind can refute a diagnosis.
+    std::vector<Witness> witnesses = tally_.failures.sample();
+    for (std::size_t kind = 0; kind < kSymptomCount; ++kind) {
+      const auto& [count, first] = tally_.failures.symptoms()[kind];
+      if (count == 0) continue;
+      result_.kinds.push_back({std::string(kSymptomNames[kind]), count, example(first)});
+      if (std::ranges::count(witnesses, first) == 0) witnesses.push_back(first);
+    }
+    std::vector<Observation> wrong{worst};
+    for (const Witness& witness : witnesses) {
+      if (witness.index != worst.witness.index) wrong.push_back(observation(witness));
+    }
+    if (!std::ranges::all_of(wrong, is_failure)) {
+      throw AuditError("MPFR does not confirm a failure that the screen found in " + result_.id);
+    }
+    result_.diagnosis = diagnose(wrong);
+  }
+
+  static bool is_failure(const Observation& seen) {
+    return seen.witness.unwritten || seen.verdict().outcome == Outcome::Broken;
+  }
+
+  [[nodiscard]] std::string diagnose(const std::vector<Observation>& wrong) const {
+    std::optional<std::string> cause = diagnose_by_symptom(wrong);
+    if (!cause) cause = diagnose_misreading(wrong, true);
+    if (!cause) cause = diagnose_by_relaunching(wrong);
+    const std::optional<std::string> lane = diagnose_single_lane(tally_.failures, task_.what.width);
+    if (cause) return lane ? *cause + "; " + *lane : *cause;
+    if (lane) return *lane;
+    return diagnose_input_range(tally_.failures, inputs_.function(), inputs_.type()).value_or("");
+  }
+
+  // Runs each failure again beside the same neighbours, and then with its input in every lane.
+  [[nodiscard]] std::optional<std::string> diagnose_by_relaunching(
+      const std::vector<Observation>& wrong) const {
+    std::vector<Operands> list;
+    for (const Observation& seen : wrong) {
+      std::ranges::copy(inputs_around(seen.witness.index, kLaneGroup), std::back_inserter(list));
+      list.insert(list.end(), kLaneGroup, seen.operands);
+    }
+    const Output& output = relaunch_(list);
+    const auto failures_in_group = [&](std::size_t group) {
+      std::size_t count = 0;
+      for (std::size_t k = 0; k < wrong.size(); ++k) {
+        const std::size_t i = (2 * k + group) * kLaneGroup + wrong[k].witness.index % kLaneGroup;
+        count +=
+            is_failure(observation(output, wrong[k].witness.result, i, wrong[k].operands)) ? 1 : 0;
+      }
+      return count;
+    };
+    const std::size_t repeated = failures_in_group(0);
+    if (repeated == 0) return "the failures do not repeat in a second, smaller launch";
+    if (repeated == wrong.size() && task_.what.width > 1 && failures_in_group(1) == 0) {
+      return "results depend on the other lanes";
+    }
+    return std::nullopt;
+  }
+
+  const Task& task_;
+  const Rules& rules_;
+  const Inputs& inputs_;
+  const Tally& tally_;
+  const Relaunch& relaunch_;
+  CaseResult result_;
+};
+
+}  // namespace
+
+CaseResult conclude(const Task& task, const Rules& rules, const Inputs& inputs, const Tally& tally,
+                    const Relaunch& relaunch) {
+  return Conclusion(task, rules, inputs, tally, relaunch).reach();
+}
+
+}  // namespace clgauge

@@ -1,0 +1,20 @@
+// The loader drops a driver that does not load without a word. This finds out which, and why.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clgauge {
+
+struct RegisteredDriver {
+  std::string origin;  // the .icd file or variable that names it
+  std::string library;
+};
+
+std::vector<RegisteredDriver> registered_drivers();
+
+// Loads the driver into this process. Returns why it is of no use, if it is not.
+std::optional<std::string> why_unusable(const RegisteredDriver& driver);
+
+}  // namespace clgauge

@@ -1,0 +1,14 @@
+// Runs all the cases of one function and type over their inputs: fill, launch, judge, merge.
+#pragma once
+
+#include <span>
+
+#include "harness/build/programs.hpp"
+
+namespace clgauge {
+
+// Reports each case's result to the parent process.
+void sweep(Session& session, std::span<const Probe> probes, const InputSettings& settings,
+           std::size_t threads);
+
+}  // namespace clgauge

@@ -1,0 +1,91 @@
+#include "harness/plan/flag_sets.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "harness/errors.hpp"
+#include "harness/text.hpp"
+
+namespace clgauge {
+namespace {
+
+struct FlagSet {
+  std::string_view name;
+  std::string_view option;
+};
+
+constexpr std::string_view kNoStd = "no-std";
+
+constexpr auto kFlagSets = std::to_array<FlagSet>({
+    {"default", ""},
+    {"fast-relaxed", "-cl-fast-relaxed-math"},
+    {"unsafe-math", "-cl-unsafe-math-optimizations"},
+    {"finite-math", "-cl-finite-math-only"},
+    {"mad-enable", "-cl-mad-enable"},
+    {"no-signed-zeros", "-cl-no-signed-zeros"},
+    {"denorms-zero", "-cl-denorms-are-zero"},
+    {"correctly-rounded", kCorrectlyRoundedOption},
+    {"single-constant", "-cl-single-precision-constant"},
+    {"opt-disable", "-cl-opt-disable"},
+    {kNoStd, ""},
+});
+
+bool is_short_correctly_rounded(std::string_view word) {
+  return word.find("correctly-rounded") != std::string_view::npos &&
+         word != kCorrectlyRoundedOption;
+}
+
+std::string advice_on(const std::string& part) {
+  if (part == "fpc" || part == "fp-relaxed") {
+    return "the FPGA flags need an offline compiler, which clgauge cannot drive yet";
+  }
+  if (is_short_correctly_rounded(part)) {
+    return fmt::format("the flag set is 'correctly-rounded', for {}", kCorrectlyRoundedOption);
+  }
+  std::vector<std::string> known;
+  for (const FlagSet& set : kFlagSets) {
+    if (!part.empty() && set.option.ends_with(part))
+      return fmt::format("did you mean '{}'?", set.name);
+    known.emplace_back(set.name);
+  }
+  return part.starts_with('-') ? "raw build options go in --options" : suggestion(part, known);
+}
+
+}  // namespace
+
+std::string parse_flag_set(std::string_view name) {
+  const std::vector<std::string> parts = split(lowercase(name), '+');
+  if (parts.size() == 1 && parts.front() == kCustomFlags) return parts.front();
+  for (const std::string& part : parts) {
+    if (std::ranges::find(kFlagSets, part, &FlagSet::name) == kFlagSets.end()) {
+      throw UsageError(fmt::format("unknown flag set '{}'; {}", part, advice_on(part)));
+    }
+  }
+  return fmt::format("{}", fmt::join(parts, "+"));
+}
+
+void check_custom_options(std::string_view options) {
+  for (const std::string& word : BuildOptions::parse(options).unknown) {
+    if (word.starts_with("-cl-") && is_short_correctly_rounded(word)) {
+      throw UsageError(
+          fmt::format("there is no option {}; its full name is {}", word, kCorrectlyRoundedOption));
+    }
+  }
+}
+
+std::string build_options(std::string_view flag_set, const Capabilities& device) {
+  const std::vector<std::string> parts = split(flag_set, '+');
+  std::vector<std::string> words;
+  for (const FlagSet& set : kFlagSets) {
+    if (!set.option.empty() && std::ranges::count(parts, set.name) != 0)
+      words.emplace_back(set.option);
+  }
+  // -cl-std came with OpenCL 1.1.
+  if (std::ranges::count(parts, kNoStd) == 0 && device.languages.back() > 10) {
+    words.push_back("-cl-std=CL" + version_text(device.languages.back()));
+  }
+  return fmt::format("{}", fmt::join(words, " "));
+}
+
+}  // namespace clgauge

@@ -1,0 +1,195 @@
+#include "harness/plan/selection.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "harness/errors.hpp"
+#include "harness/plan/flag_sets.hpp"
+#include "harness/plan/suite.hpp"
+#include "harness/text.hpp"
+
+namespace clgauge {
+namespace {
+
+template <class Parse>
+auto parse_each(const std::vector<std::string>& names, Parse parse) {
+  std::vector<decltype(parse(""))> values;
+  std::ranges::transform(names, std::back_inserter(values), parse);
+  return values;
+}
+
+template <class List, class Value>
+bool has(const List& list, const Value& value) {
+  return std::ranges::find(list, value) != list.end();
+}
+
+// Keeps each wanted value in the matrices that have it; one that none has goes into all.
+template <class Value>
+void narrow(std::vector<Matrix>& matrices, std::vector<Value> Matrix::*axis,
+            const std::vector<Value>& wanted) {
+  if (wanted.empty()) return;
+  std::vector<Value> lacking = wanted;
+  for (const Matrix& matrix : matrices) {
+    std::erase_if(lacking, [&](const Value& value) { return has(matrix.*axis, value); });
+  }
+  for (Matrix& matrix : matrices) {
+    std::erase_if(matrix.*axis, [&](const Value& value) { return !has(wanted, value); });
+    (matrix.*axis).insert((matrix.*axis).end(), lacking.begin(), lacking.end());
+  }
+}
+
+// The selection's own lists, as one matrix.
+Matrix wanted_by(const Selection& selection) {
+  Matrix wanted{{},
+                parse_each(selection.types, parse_type),
+                parse_each(selection.widths, parse_width),
+                parse_each(selection.flags, parse_flag_set)};
+  for (const auto& matches : parse_each(selection.functions, parse_functions)) {
+    wanted.functions.insert(wanted.functions.end(), matches.begin(), matches.end());
+  }
+  if (selection.options) wanted.flags.emplace_back(kCustomFlags);
+  return wanted;
+}
+
+void add_cases(std::vector<Case>& cases, std::vector<Matrix> matrices, const Matrix& wanted) {
+  narrow(matrices, &Matrix::types, wanted.types);
+  narrow(matrices, &Matrix::widths, wanted.widths);
+  narrow(matrices, &Matrix::flags, wanted.flags);
+  for (const Matrix& matrix : matrices) {
+    for (const Function* function : matrix.functions) {
+      for (const Format* type : matrix.types) {
+        for (const std::string& flags : matrix.flags) {
+          for (const std::size_t width : matrix.widths)
+            cases.push_back({function, type, width, flags});
+        }
+      }
+    }
+  }
+}
+
+std::vector<Case> cases_of(const Suite& suite, const Matrix& wanted,
+                           const std::string& suite_name) {
+  std::vector<Case> cases;
+  if (wanted.functions.empty()) add_cases(cases, suite.matrices, wanted);
+  // One at a time, so that no function is dropped because only another one has a flag set.
+  for (const Function* function : wanted.functions) {
+    std::vector<Matrix> matrices = suite.matrices;
+    std::erase_if(matrices, [&](const Matrix& matrix) { return !has(matrix.functions, function); });
+    for (Matrix& matrix : matrices) matrix.functions = {function};
+    add_cases(cases, std::move(matrices), wanted);
+  }
+  if (cases.empty())
+    throw UsageError(fmt::format("the suite {} has none of those functions", suite_name));
+  std::erase_if(cases, [](const Case& c) { return !c.exists(); });
+  return cases;
+}
+
+bool is_wanted(const Case& c, const Matrix& wanted) {
+  const auto allows = [](const auto& list, const auto& value) {
+    return list.empty() || has(list, value);
+  };
+  return allows(wanted.functions, c.function) && allows(wanted.types, c.type) &&
+         allows(wanted.widths, c.width) &&
+         (c.flags == kCustomFlags || allows(wanted.flags, c.flags));
+}
+
+std::vector<Case> matching(const std::vector<Case>& cases, const std::vector<std::string>& patterns,
+                           const Matrix& wanted) {
+  std::vector<Case> matches;
+  for (const std::string& pattern : patterns) {
+    const std::size_t before = matches.size();
+    if (is_glob(pattern)) {
+      std::ranges::copy_if(
+          cases, std::back_inserter(matches),
+          [glob = lowercase(pattern)](const Case& c) { return matches_glob(glob, c.id()); });
+    } else if (const Case whole = parse_case_id(pattern); is_wanted(whole, wanted)) {
+      matches.push_back(whole);
+    }
+    if (matches.size() == before) {
+      throw UsageError(
+          fmt::format("no selected case matches '{}'; `clgauge list` shows them", pattern));
+    }
+  }
+  return matches;
+}
+
+void sort_and_deduplicate(std::vector<Case>& cases) {
+  std::vector<std::string> flag_order;
+  for (const Case& c : cases) {
+    if (!has(flag_order, c.flags)) flag_order.push_back(c.flags);
+  }
+  const auto key = [&](const Case& c) {
+    return std::tuple(c.function, std::ranges::find(kFloatingFormats, c.type),
+                      std::ranges::find(flag_order, c.flags), c.width);
+  };
+  std::ranges::sort(cases, {}, key);
+  cases.erase(std::ranges::unique(cases, {}, key).begin(), cases.end());
+}
+
+std::array<double, 2> parse_range(const std::string& text) {
+  const std::vector<std::string> ends = split(text, ':');
+  std::array<double, 2> range{kNan, kNan};
+  for (std::size_t i = 0; i < range.size() && ends.size() == range.size(); ++i) {
+    char* rest = nullptr;
+    const double value = std::strtod(ends[i].c_str(), &rest);
+    if (!ends[i].empty() && *rest == '\0') range[i] = value;
+  }
+  if (!(range[0] <= range[1])) {
+    throw UsageError(
+        fmt::format("--range '{}' is not LO:HI with LO <= HI, such as -1:1 or 0x1p-10:inf", text));
+  }
+  return range;
+}
+
+std::optional<std::uint64_t> parse_whole(std::string_view text) {
+  const bool hexadecimal = text.starts_with("0x");
+  if (hexadecimal) text.remove_prefix(2);
+  std::uint64_t value = 0;
+  const auto [rest, error] =
+      std::from_chars(text.begin(), text.end(), value, hexadecimal ? 16 : 10);
+  return error == std::errc{} && rest == text.end() ? std::optional(value) : std::nullopt;
+}
+
+}  // namespace
+
+std::uint64_t parse_count(std::string_view text, std::string_view what, std::uint64_t least,
+                          std::uint64_t most) {
+  std::optional<std::uint64_t> count = parse_whole(text.starts_with("2^") ? text.substr(2) : text);
+  if (count && text.starts_with("2^"))
+    count = *count < 64 ? std::optional(std::uint64_t{1} << *count) : std::nullopt;
+  if (!count || *count < least || *count > most) {
+    throw UsageError(
+        fmt::format("{} must be a whole number from {} to {}, not '{}'", what, least, most, text));
+  }
+  return *count;
+}
+
+Plan make_plan(const Selection& selection) {
+  const Suite suite = load_suite(selection.suite);
+  const Matrix wanted = wanted_by(selection);
+  Plan plan{cases_of(suite, wanted, selection.suite),
+            {suite.samples, 0, {}},
+            selection.options.value_or("")};
+  if (!selection.cases.empty()) plan.cases = matching(plan.cases, selection.cases, wanted);
+  if (plan.cases.empty()) {
+    throw UsageError(
+        "nothing is selected: those functions have no overload of those types and widths");
+  }
+  sort_and_deduplicate(plan.cases);
+
+  check_custom_options(plan.custom_options);
+  const bool has_custom = std::ranges::count(plan.cases, kCustomFlags, &Case::flags) != 0;
+  if (has_custom && !selection.options) throw UsageError("the flag set 'custom' needs --options");
+  if (!has_custom && selection.options) {
+    throw UsageError("--options would go unused: only cases that end in /custom take it");
+  }
+  if (selection.samples)
+    plan.inputs.samples = parse_count(*selection.samples, "--samples", 0, kMostSamples);
+  if (selection.seed) plan.inputs.seed = parse_count(*selection.seed, "--seed", 0, UINT64_MAX);
+  if (selection.range) plan.inputs.range = parse_range(*selection.range);
+  return plan;
+}
+
+}  // namespace clgauge

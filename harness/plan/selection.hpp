@@ -1,0 +1,40 @@
+// From the user's selection options to the list of cases.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/inputs/inputs.hpp"
+#include "harness/plan/case.hpp"
+
+namespace clgauge {
+
+// As typed. An empty list selects whatever the suite has.
+struct Selection {
+  std::string suite = "smoke";
+  std::vector<std::string> functions;
+  std::vector<std::string> types;
+  std::vector<std::string> widths;
+  std::vector<std::string> flags;
+  std::vector<std::string> cases;
+  std::optional<std::string> options;
+  std::optional<std::string> samples;
+  std::optional<std::string> range;
+  std::optional<std::string> seed;
+};
+
+struct Plan {
+  std::vector<Case> cases;  // never empty; by function, type, flag set and width
+  InputSettings inputs;
+  std::string custom_options;
+};
+
+// Throws UsageError.
+Plan make_plan(const Selection& selection);
+
+// A count in decimal or hexadecimal, or a power such as 2^32. `what` names it in the error.
+std::uint64_t parse_count(std::string_view text, std::string_view what, std::uint64_t least,
+                          std::uint64_t most);
+
+}  // namespace clgauge

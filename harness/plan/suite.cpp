@@ -1,0 +1,131 @@
+#include "harness/plan/suite.hpp"
+
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "harness/embedded.hpp"
+#include "harness/errors.hpp"
+#include "harness/files.hpp"
+#include "harness/plan/case.hpp"
+#include "harness/plan/flag_sets.hpp"
+#include "harness/text.hpp"
+
+namespace clgauge {
+namespace {
+
+constexpr std::size_t kLargestSuiteFile = std::size_t{64} << 10U;
+constexpr std::uint64_t kDefaultSamples = 16384;
+
+class SuiteReader {
+ public:
+  explicit SuiteReader(const std::string& origin) : origin_(origin) {}
+
+  [[nodiscard]] Suite read(const toml::table& file) const {
+    Suite suite{kDefaultSamples, {}};
+    for (const auto& [key, value] : file) {
+      const std::string name = known_key(key, {"samples", "matrix"});
+      if (name == "samples") {
+        suite.samples = read_samples(value);
+      } else if (value.is_array_of_tables()) {
+        for (const toml::node& table : *value.as_array())
+          suite.matrices.push_back(read_matrix(*table.as_table()));
+      } else {
+        refuse(value.source(), "write each matrix under its own [[matrix]] line");
+      }
+    }
+    if (suite.matrices.empty())
+      throw UsageError(origin_ + ": a suite needs at least one [[matrix]]");
+    return suite;
+  }
+
+  [[noreturn]] void refuse(const toml::source_region& where, std::string_view problem) const {
+    throw UsageError(fmt::format("{}:{}: {}", origin_, where.begin.line, problem));
+  }
+
+ private:
+  [[nodiscard]] std::string known_key(const toml::key& key,
+                                      const std::vector<std::string>& known) const {
+    std::string name = lowercase(key.str());
+    if (std::ranges::count(known, name) == 0) {
+      refuse(key.source(), fmt::format("unknown key '{}'; {}", key.str(), suggestion(name, known)));
+    }
+    return name;
+  }
+
+  [[nodiscard]] std::uint64_t read_samples(const toml::node& value) const {
+    const std::int64_t samples = value.is_number() ? value.value_or(std::int64_t{-1}) : -1;
+    if (samples < 0 || static_cast<std::uint64_t>(samples) > kMostSamples) {
+      refuse(value.source(), "samples must be a whole number from 0 to 2^40");
+    }
+    return static_cast<std::uint64_t>(samples);
+  }
+
+  template <class Parse>
+  auto read_list(const toml::node& list, const std::string& key, Parse parse) const {
+    if (!list.is_array() || list.as_array()->empty()) {
+      refuse(list.source(), key + " must be a list in brackets, with at least one entry");
+    }
+    std::vector<decltype(parse(""))> values;
+    for (const toml::node& entry : *list.as_array()) {
+      if (!entry.is_string() && !entry.is_integer()) {
+        refuse(entry.source(), key + " must hold names in quotes, or whole numbers");
+      }
+      try {
+        values.push_back(parse(entry.is_string() ? trimmed(entry.as_string()->get())
+                                                 : std::to_string(entry.as_integer()->get())));
+      } catch (const UsageError& error) {
+        refuse(entry.source(), error.what());
+      }
+    }
+    return values;
+  }
+
+  [[nodiscard]] Matrix read_matrix(const toml::table& table) const {
+    Matrix matrix{parse_functions("*"),
+                  {kFloatingFormats.begin(), kFloatingFormats.end()},
+                  {kWidths.begin(), kWidths.end()},
+                  {"default"}};
+    for (const auto& [key, value] : table) {
+      const std::string name = known_key(key, {"functions", "types", "widths", "flags"});
+      if (name == "types") matrix.types = read_list(value, name, parse_type);
+      if (name == "widths") matrix.widths = read_list(value, name, parse_width);
+      if (name == "flags") matrix.flags = read_list(value, name, parse_flag_set);
+      if (name != "functions") continue;
+      matrix.functions.clear();
+      for (const auto& matches : read_list(value, name, parse_functions)) {
+        matrix.functions.insert(matrix.functions.end(), matches.begin(), matches.end());
+      }
+    }
+    return matrix;
+  }
+
+  const std::string& origin_;
+};
+
+}  // namespace
+
+Suite parse_suite(std::string_view text, const std::string& origin) {
+  const SuiteReader reader(origin);
+  try {
+    return reader.read(toml::parse(text));
+  } catch (const toml::parse_error& error) {
+    reader.refuse(error.source(), error.description());
+  }
+}
+
+Suite load_suite(const std::string& name_or_path) {
+  if (const auto shipped = find_embedded_file("suites/" + lowercase(name_or_path) + ".toml")) {
+    return parse_suite(*shipped, name_or_path);
+  }
+  if (name_or_path.find_first_of("./") == std::string::npos &&
+      !std::filesystem::exists(name_or_path)) {
+    throw UsageError(fmt::format("unknown suite '{}', and no such file; {}", name_or_path,
+                                 suggestion(name_or_path, {"smoke", "nightly", "exhaustive"})));
+  }
+  return parse_suite(read_user_file(name_or_path, kLargestSuiteFile), name_or_path);
+}
+
+}  // namespace clgauge

@@ -1,0 +1,32 @@
+// A suite file: which cases to run, and with how many samples.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "reference/function.hpp"
+
+namespace clgauge {
+
+inline constexpr std::uint64_t kMostSamples = std::uint64_t{1} << 40U;
+
+// Stands for every combination of its lists.
+struct Matrix {
+  std::vector<const Function*> functions;
+  std::vector<const Format*> types;
+  std::vector<std::size_t> widths;
+  std::vector<std::string> flags;
+};
+
+struct Suite {
+  std::uint64_t samples;
+  std::vector<Matrix> matrices;
+};
+
+// A shipped suite's name, or a file's path. Throws UsageError.
+Suite load_suite(const std::string& name_or_path);
+// `origin` names the text in error messages.
+Suite parse_suite(std::string_view text, const std::string& origin);
+
+}  // namespace clgauge

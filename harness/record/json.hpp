@@ -1,0 +1,24 @@
+// Results to and from JSON, for results.json and for the messages of worker processes.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "harness/record/results.hpp"
+
+namespace clgauge {
+
+using Json = nlohmann::ordered_json;
+
+void to_json(Json& json, const CaseResult& result);
+void from_json(const Json& json, CaseResult& result);
+void to_json(Json& json, const DeviceInfo& device);
+void from_json(const Json& json, DeviceInfo& device);
+void to_json(Json& json, const RunResults& run);
+void from_json(const Json& json, RunResults& run);
+
+// Bytes from a driver that are not UTF-8 become U+FFFD.
+inline std::string json_text(const Json& json, int indent = -1) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace clgauge

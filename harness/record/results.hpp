@@ -1,0 +1,114 @@
+// What a run found: the contents of results.json. Reports read this and nothing else.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "reference/environment.hpp"
+
+namespace clgauge {
+
+inline constexpr int kResultsFormat = 1;
+
+enum class Status : std::uint8_t {
+  Pass,
+  Fail,
+  Suspect,
+  Measured,
+  Inconclusive,
+  Invalid,
+  Skip,
+  Error,
+  Crash,
+  Timeout
+};
+
+inline constexpr auto kStatusNames =
+    std::to_array<std::string_view>({"pass", "fail", "suspect", "measured", "inconclusive",
+                                     "invalid", "skip", "error", "crash", "timeout"});
+
+inline std::string_view name_of(Status status) {
+  return kStatusNames.at(static_cast<std::size_t>(status));
+}
+inline bool is_checked(Status status) {
+  return status != Status::Skip && status != Status::Inconclusive;
+}
+inline bool is_finding(Status status) {
+  return is_checked(status) && status != Status::Pass && status != Status::Measured;
+}
+
+// One result beside the truth. Floating values are C hex-float strings, integers are decimal.
+struct Example {
+  std::uint64_t index = 0;
+  std::vector<std::string> inputs;
+  std::vector<std::string> input_bits;
+  std::string got;
+  std::string expected;                // the truth, rounded to nearest
+  std::vector<std::string> permitted;  // lowest and highest; empty if no bound applies
+  std::optional<double> ulp;
+  bool second_result = false;
+  std::size_t lane = 0;
+  std::vector<std::vector<std::string>> lanes;  // the inputs of every lane, for a vector
+};
+
+struct FailureKind {
+  std::string kind;
+  std::uint64_t count = 0;
+  Example first;
+};
+
+struct CaseResult {
+  std::string id;
+  Status status = Status::Skip;
+  std::string options;
+  std::uint64_t checked = 0;
+  std::uint64_t failed = 0;
+  std::uint64_t beyond_bound = 0;
+  std::uint64_t audited = 0;
+  std::optional<double> max_ulp{};
+  std::optional<Example> worst{};
+  std::vector<FailureKind> kinds{};
+  std::string rule{};
+  std::string diagnosis{};
+  std::string reason{};
+  std::string log{};
+};
+
+struct DeviceInfo {
+  std::size_t index = 0;
+  std::string name;
+  std::string vendor;
+  std::string platform;
+  std::string platform_version;
+  std::string driver;
+  std::string version;
+  std::string type;
+  Capabilities capabilities;
+};
+
+struct DeviceResults {
+  DeviceInfo device;
+  std::vector<CaseResult> cases;
+  std::vector<std::string> notes;
+};
+
+// The options besides --device and --case that a case needs in order to run again.
+struct RerunSettings {
+  std::string suite;
+  std::uint64_t samples = 0;
+  std::uint64_t seed = 0;
+  std::string range;
+};
+
+struct RunResults {
+  std::string version;
+  std::string started;
+  std::string system;
+  RerunSettings settings;
+  std::vector<DeviceResults> devices;
+  std::vector<std::string> problems;  // what kept the run from doing its whole job
+};
+
+}  // namespace clgauge

@@ -1,0 +1,152 @@
+#include "harness/report/faults.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "harness/text.hpp"
+
+namespace clgauge {
+namespace {
+
+enum IdPart : std::uint8_t { kFunctionPart = 1, kTypePart, kFlagsPart };
+
+std::string part_of(const CaseResult& result, IdPart part) {
+  const std::vector<std::string> parts = split(result.id, '/');
+  return part < parts.size() ? parts[part] : "";
+}
+
+std::string listed(const std::vector<const CaseResult*>& cases, IdPart part, std::size_t most) {
+  std::vector<std::string> names;
+  for (const CaseResult* result : cases) {
+    if (std::string name = part_of(*result, part); std::ranges::count(names, name) == 0)
+      names.push_back(std::move(name));
+  }
+  const std::size_t hidden = names.size() > most ? names.size() - most + 1 : 0;
+  names.resize(names.size() - hidden);
+  if (hidden > 0) names.push_back(fmt::format("{} more", hidden));
+  return fmt::format("{}", fmt::join(names, ", "));
+}
+
+// A diagnosis without the figures that differ from one type or width to the next.
+std::string cause_of(const CaseResult& result) {
+  if (result.diagnosis.starts_with("fails only where")) return "";
+  return result.diagnosis.substr(
+      0, std::min(result.diagnosis.find(';'), result.diagnosis.find(", with")));
+}
+
+// Findings without a wrong value are about the compiler or the runtime, whatever the function.
+// Otherwise a function and a cause make a fault; without a cause, the commonest kind of failure.
+std::string fault_key(const CaseResult& result) {
+  if (!result.worst) return fmt::format("{}/{}", name_of(result.status), result.reason);
+  const std::string function = split(part_of(result, kFunctionPart), '.').front();
+  std::string cause = cause_of(result);
+  if (cause.empty() && !result.kinds.empty()) {
+    const std::string& kind = std::ranges::max_element(result.kinds, {}, &FailureKind::count)->kind;
+    cause = kind == "zero-sign"   ? "only the sign of zero is wrong"
+            : kind == "unwritten" ? kind
+                                  : "";
+  }
+  return fmt::format("{}/{}/{}", name_of(result.status), function, cause);
+}
+
+// A hex float with its decimal value; anything else as it is.
+std::string with_decimal(const std::string& value) {
+  if (value.find("0x") == std::string::npos) return value;
+  const double number = std::strtod(value.c_str(), nullptr);
+  const auto narrow = static_cast<float>(number);
+  return narrow == number ? fmt::format("{} ({})", value, narrow)
+                          : fmt::format("{} ({})", value, number);
+}
+
+std::string input_text(const Example& example) {
+  std::vector<std::string> arguments;
+  for (std::size_t i = 0; i < example.inputs.size(); ++i) {
+    arguments.push_back(
+        fmt::format("{} = {}", static_cast<char>('x' + i), with_decimal(example.inputs[i])));
+  }
+  return fmt::format("{}", fmt::join(arguments, ", "));
+}
+
+std::string lanes_text(const Example& example) {
+  std::vector<std::string> xs;
+  for (const std::vector<std::string>& lane : example.lanes) xs.push_back(lane.at(0));
+  return fmt::format("lane {} of x = ({})", example.lane, fmt::join(xs, ", "));
+}
+
+void add_example(std::vector<std::pair<std::string, std::string>>& lines,
+                 const CaseResult& result) {
+  const Example& worst = *result.worst;
+  lines.emplace_back("input", input_text(worst));
+  if (result.diagnosis.find("lane") != std::string::npos && !worst.lanes.empty())
+    lines.emplace_back("vector", lanes_text(worst));
+  lines.emplace_back("expected", with_decimal(worst.expected) +
+                                     (worst.second_result ? ", as the second result" : ""));
+  const bool is_far = worst.ulp && *worst.ulp > 0 && worst.got.find("0x") != std::string::npos;
+  lines.emplace_back("actual", with_decimal(worst.got) +
+                                   (is_far ? fmt::format(", {:.4g} ulp off", *worst.ulp) : ""));
+}
+
+std::string first_error_line(const std::string& log) {
+  const std::vector<std::string> lines = split(trimmed(log), '\n');
+  const auto error = std::ranges::find_if(lines, [](const std::string& line) {
+    return lowercase(line).find("error") != std::string::npos;
+  });
+  return (error != lines.end() ? *error : lines.back()).substr(0, 200);
+}
+
+}  // namespace
+
+std::string Fault::title() const {
+  const CaseResult& best = *cases.front();
+  std::string what = best.worst ? best.diagnosis : best.reason;
+  if (what.empty())
+    what = best.status == Status::Suspect ? "results are plainly wrong" : "results break the rule";
+  return fmt::format("{}: {}", listed(cases, kFunctionPart, 6), what);
+}
+
+std::string Fault::extent() const {
+  return fmt::format("{}: {}; {}", counted(cases.size(), "case"), listed(cases, kTypePart, 6),
+                     listed(cases, kFlagsPart, 4));
+}
+
+std::vector<Fault> distinct_faults(const std::vector<CaseResult>& cases) {
+  std::vector<Fault> faults;
+  std::map<std::string, std::size_t> positions;
+  for (const CaseResult& result : cases) {
+    if (!is_finding(result.status)) continue;
+    const auto [entry, is_new] = positions.emplace(fault_key(result), faults.size());
+    if (is_new) faults.emplace_back();
+    faults[entry->second].cases.push_back(&result);
+  }
+  return faults;
+}
+
+std::string rerun_command(const RerunSettings& settings, const DeviceInfo& device,
+                          const CaseResult& result) {
+  std::string command =
+      fmt::format("clgauge run --device {} --case {} --samples {}", shell_word(device.name),
+                  shell_word(result.id), settings.samples);
+  if (part_of(result, kFlagsPart) == "custom")
+    command += " --options " + shell_word(result.options);
+  if (settings.seed != 0) command += fmt::format(" --seed {}", settings.seed);
+  if (!settings.range.empty()) command += " --range " + shell_word(settings.range);
+  return command;
+}
+
+std::vector<std::pair<std::string, std::string>> evidence(const CaseResult& result) {
+  std::vector<std::pair<std::string, std::string>> lines;
+  const bool has_count = result.worst && result.failed > 0;
+  lines.emplace_back("case", has_count ? fmt::format("{}: {} of {} wrong", result.id,
+                                                     with_separators(result.failed),
+                                                     counted(result.checked, "input"))
+                                       : result.id);
+  if (result.worst) add_example(lines, result);
+  if (!result.rule.empty()) lines.emplace_back("rule", result.rule);
+  if (result.worst && !result.reason.empty()) lines.emplace_back("reason", result.reason);
+  if (!trimmed(result.log).empty()) lines.emplace_back("log", first_error_line(result.log));
+  return lines;
+}
+
+}  // namespace clgauge

@@ -1,0 +1,28 @@
+// Groups findings into distinct faults: one fault seen in sixty cases is one entry.
+#pragma once
+
+#include <vector>
+
+#include "harness/record/results.hpp"
+
+namespace clgauge {
+
+struct Fault {
+  std::vector<const CaseResult*> cases;  // the first one shows it best
+
+  // Such as "sinpi: only the sign of zero is wrong".
+  [[nodiscard]] std::string title() const;
+  // The types and flag sets that show it, in words.
+  [[nodiscard]] std::string extent() const;
+};
+
+std::vector<Fault> distinct_faults(const std::vector<CaseResult>& cases);
+
+// A shell command that runs this case again on the same inputs.
+std::string rerun_command(const RerunSettings& settings, const DeviceInfo& device,
+                          const CaseResult& result);
+
+// Label and text, a line each: the evidence for a finding.
+std::vector<std::pair<std::string, std::string>> evidence(const CaseResult& result);
+
+}  // namespace clgauge

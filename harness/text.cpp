@@ -1,0 +1,73 @@
+#include "harness/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/algorithm/string.hpp>
+#include <numeric>
+
+namespace clgauge {
+namespace {
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      const std::size_t replacing = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replacing, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string lowercase(std::string_view text) { return boost::to_lower_copy(std::string(text)); }
+std::string trimmed(std::string_view text) { return boost::trim_copy(std::string(text)); }
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> pieces;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find(separator, start), text.size());
+    pieces.push_back(trimmed(text.substr(start, end - start)));
+    start = end + 1;
+  }
+  return pieces;
+}
+
+std::string suggestion(std::string_view typed, const std::vector<std::string>& known) {
+  constexpr std::size_t kMostToList = 16;
+  const auto distance = [&](const std::string& name) { return edit_distance(typed, name); };
+  const auto nearest = std::ranges::min_element(known, {}, distance);
+  if (nearest != known.end() && distance(*nearest) <= std::min<std::size_t>(2, typed.size() / 2)) {
+    return fmt::format("did you mean '{}'?", *nearest);
+  }
+  if (known.size() > kMostToList) return "`clgauge list` shows the names";
+  return fmt::format("choose from {}", fmt::join(known, ", "));
+}
+
+std::string printable(std::string_view text) {
+  std::string line(text);
+  std::ranges::replace_if(line, boost::is_cntrl(), ' ');
+  return line;
+}
+
+std::string shell_word(std::string_view text) {
+  if (!text.empty() && boost::all(text, boost::is_alnum() || boost::is_any_of("_-+./:,="))) {
+    return std::string(text);
+  }
+  return fmt::format("'{}'", boost::replace_all_copy(std::string(text), "'", R"('\'')"));
+}
+
+std::string with_separators(std::uint64_t count) {
+  return fmt::format("{}", fmt::group_digits(count));
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", with_separators(count), noun, count == 1 ? "" : "s");
+}
+
+}  // namespace clgauge

@@ -1,0 +1,28 @@
+// Text for people: names they typed, and text from drivers that must stay text.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clgauge {
+
+std::string lowercase(std::string_view text);
+std::string trimmed(std::string_view text);
+// The trimmed pieces, empty ones included.
+std::vector<std::string> split(std::string_view text, char separator);
+
+// The end of an error message about a name that is not in `known`: the nearest name, or all.
+std::string suggestion(std::string_view typed, const std::vector<std::string>& known);
+
+// One line without control characters, which could otherwise steer a terminal.
+std::string printable(std::string_view text);
+// One word for a POSIX shell.
+std::string shell_word(std::string_view text);
+
+// "1 case", "4,096 cases".
+std::string counted(std::uint64_t count, std::string_view noun);
+std::string with_separators(std::uint64_t count);
+
+}  // namespace clgauge

@@ -1,0 +1,21 @@
+add_library(clgauge_reference STATIC
+  derived.cpp edges.cpp environment.cpp format.cpp function.cpp real.cpp rule.cpp table.cpp
+  truth.cpp verdict.cpp screen/screen.cpp)
+target_link_libraries(clgauge_reference PUBLIC PkgConfig::MPFR fmt::fmt-header-only)
+
+function(add_vector_screen lanes)
+  set(name clgauge_screen_${lanes})
+  add_library(${name} OBJECT screen/vector_screen.cpp)
+  target_compile_definitions(${name} PRIVATE CLGAUGE_LANES=${lanes})
+  # Optimised in every configuration, so that no shared inline function is emitted here.
+  target_compile_options(${name} PRIVATE -O3 -fno-sanitize=all ${ARGN})
+  target_link_libraries(${name} PRIVATE PkgConfig::SLEEF)
+  target_sources(clgauge_reference PRIVATE $<TARGET_OBJECTS:${name}>)
+endfunction()
+
+if(SLEEF_FOUND)
+  add_vector_screen(4 -mavx2 -mfma)
+  add_vector_screen(8 -mavx512f -mavx512dq)
+  target_compile_definitions(clgauge_reference PRIVATE CLGAUGE_X86_SCREENS)
+  target_link_libraries(clgauge_reference PRIVATE PkgConfig::SLEEF)
+endif()

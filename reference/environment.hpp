@@ -1,0 +1,75 @@
+// What a rule depends on besides the function: the device's claims and the build options.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "reference/format.hpp"
+
+namespace clgauge {
+
+// Major version times 10, plus minor: OpenCL C 1.2 is 12.
+using Version = int;
+
+struct FormatSupport {
+  bool supported = false;
+  bool subnormals = false;
+  bool infinities = false;
+  bool rounds_to_nearest = false;
+};
+
+// FP_ILOGB0 and FP_ILOGBNAN, as the device's compiler defines them.
+struct IlogbMacros {
+  int zero;
+  int nan;
+  bool operator==(const IlogbMacros&) const = default;
+};
+
+struct Capabilities {
+  Version api_version = 0;
+  std::vector<Version> languages;  // OpenCL C versions, oldest first; never empty
+  bool embedded = false;
+  bool correctly_rounded_divide_sqrt = false;
+  FormatSupport half;
+  FormatSupport single;
+  FormatSupport double_precision;
+  std::optional<IlogbMacros> ilogb;  // without them, either legal value is permitted
+
+  [[nodiscard]] const FormatSupport& of(const Format& format) const;
+};
+
+inline constexpr std::string_view kCorrectlyRoundedOption =
+    "-cl-fp32-correctly-rounded-divide-sqrt";
+
+// The meaning of a build option string, with all that each option implies (API 5.8.6).
+struct BuildOptions {
+  bool denorms_are_zero = false;
+  bool no_signed_zeros = false;
+  bool unsafe_math = false;
+  bool finite_math = false;
+  bool correctly_rounded = false;
+  std::optional<Version> language;
+  std::vector<std::string> unknown;  // words that a driver need not accept
+
+  static BuildOptions parse(std::string_view text);
+  // Without -cl-std, a device compiles the newest OpenCL C 1.x that it has.
+  [[nodiscard]] Version language_on(const Capabilities& device) const;
+};
+
+// Whether the device has to build a valid program with some options.
+struct Admission {
+  enum class Duty : std::uint8_t { MustBuild, MayRefuse, MustRefuse };
+  Duty duty = Duty::MustBuild;
+  std::string reason;
+  // It should refuse, but so many programs rely on its leniency that the results matter more.
+  bool accepting_is_wrong = false;
+};
+
+Admission admission(const Capabilities& device, const BuildOptions& options);
+
+std::string version_text(Version version);
+
+}  // namespace clgauge

@@ -1,0 +1,127 @@
+#include "reference/rule.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace clgauge {
+namespace {
+
+void relax(Rule& rule) {
+  if (rule.type != &kFloat || !rule.function->relaxed) return;
+  rule.relaxed = &*rule.function->relaxed;
+  rule.bound = {Bound::Kind::Ulps,
+                rule.embedded ? rule.relaxed->embedded_ulps : rule.relaxed->ulps};
+  rule.magnitudes = rule.relaxed->magnitudes;
+}
+
+std::string_view waiver_for(const Function& function, const Format& type,
+                            const Capabilities& device, const BuildOptions& options) {
+  const bool before_2_0 = options.language_on(device) < 20;
+  if (function.family == Family::Native) {
+    return "the accuracy of native_ functions is implementation-defined";
+  }
+  if (options.unsafe_math) {
+    if (&type != &kFloat) return "the specification bounds relaxed math for float only";
+    if (before_2_0) return "relaxed math has no bounds before OpenCL C 2.0";
+    if (options.correctly_rounded && function.correctly_rounded_by_option) {
+      return "the specification does not say whether relaxed math or correct rounding wins";
+    }
+  } else if (options.finite_math) {
+    return "-cl-finite-math-only alone may void every bound";
+  }
+  if (function.name == "mad" && before_2_0) return "OpenCL C 1.x leaves the rounding of mad open";
+  return {};
+}
+
+std::string_view table_name(const Rule& rule) {
+  if (rule.relaxed != nullptr) return "relaxed math";
+  return rule.embedded ? "embedded profile" : "full profile";
+}
+
+std::string relaxed_bound_text(const Rule& rule) {
+  const Relaxed& row = *rule.relaxed;
+  if (row.grows_with_x) return fmt::format("within {} + floor(|2x|) ulp", rule.bound.ulps);
+  if (row.derived != nullptr) {
+    return fmt::format("within {} ulp, or the error of the derived form", rule.bound.ulps);
+  }
+  if (row.absolute == 0) return fmt::format("within {} ulp", rule.bound.ulps);
+  const std::string absolute = fmt::format("absolute error within 2^{}", std::ilogb(row.absolute));
+  if (!row.absolute_on.bounded()) return absolute;
+  return fmt::format("{} on [{}, {}], elsewhere within {} ulp", absolute, row.absolute_on.low,
+                     row.absolute_on.high, rule.bound.ulps);
+}
+
+}  // namespace
+
+Real Rule::tolerance(double x, Real truth) const {
+  Real ulps = bound.ulps;
+  if (relaxed != nullptr) {
+    if (relaxed->absolute != 0 && relaxed->absolute_on.contains(x)) return relaxed->absolute;
+    if (relaxed->grows_with_x) ulps += std::floor(std::fabs(2 * x));
+  }
+  return ulps * result_format().ulp(truth);
+}
+
+std::string Rule::bound_text() const {
+  if (relaxed != nullptr) return relaxed_bound_text(*this);
+  switch (bound.kind) {
+    case Bound::Kind::Ulps: return fmt::format("within {} ulp", bound.ulps);
+    case Bound::Kind::Exact: return "exact";
+    case Bound::Kind::CorrectlyRounded:
+      if (function->name == "mad") return "a correctly rounded fma, or multiply and add";
+      return may_round_to_nearest ? "correctly rounded" : "correctly rounded toward zero";
+    case Bound::Kind::None:
+    case Bound::Kind::NoOverload: break;
+  }
+  return "no bound";
+}
+
+std::string Rule::citation() const {
+  if (relaxed == nullptr && bound != function->bounds.of(*type, embedded)) {
+    return fmt::format("correctly rounded under {} (OpenCL API 5.8.6.2)", kCorrectlyRoundedOption);
+  }
+  return fmt::format("{} (OpenCL C 7.4, {})", bound_text(), table_name(*this));
+}
+
+Rule rule_for(const Function& result, const Format& type, const Capabilities& device,
+              const BuildOptions& options) {
+  const FormatSupport& support = device.of(type);
+  const bool native = result.family == Family::Native;
+  const bool is_operator = result.family == Family::Arithmetic || result.family == Family::Division;
+
+  Rule rule{&result, &type, result.bounds.of(type, device.embedded)};
+  rule.embedded = device.embedded;
+  rule.magnitudes.high = result.largest_argument;
+  rule.ilogb = device.ilogb;
+  rule.waiver = waiver_for(result, type, device, options);
+  if (options.correctly_rounded && device.correctly_rounded_divide_sqrt &&
+      result.correctly_rounded_by_option && &type == &kFloat) {
+    rule.bound = {Bound::Kind::CorrectlyRounded};
+  }
+  if (options.unsafe_math || native) relax(rule);
+
+  if (!support.rounds_to_nearest && &type != &kDouble) {
+    rule.may_round_toward_zero = result.mode_following != ModeFollowing::Never;
+    rule.may_round_to_nearest =
+        !rule.may_round_toward_zero ||
+        (result.mode_following == ModeFollowing::InFloat && &type == &kHalf);
+  }
+  rule.flushes = !support.subnormals || (options.denorms_are_zero && &type != &kHalf) ||
+                 result.family == Family::Half || native;
+  rule.ignores_zero_sign = options.no_signed_zeros || native;
+  rule.zero_may_be_positive = device.embedded && is_operator && &type == &kFloat;
+  rule.edges_bind = !options.unsafe_math && !native;
+  rule.assumes_finite =
+      !rule.edges_bind || options.finite_math || (is_operator && !support.infinities);
+  return rule;
+}
+
+Rule relaxed_rule(const Function& function, bool embedded) {
+  Rule rule{&function, &kFloat, function.bounds.of(kFloat, embedded)};
+  rule.embedded = embedded;
+  relax(rule);
+  return rule;
+}
+
+}  // namespace clgauge

@@ -1,0 +1,52 @@
+// The rule that the specification sets for one function and type, on one device and options.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "reference/environment.hpp"
+#include "reference/function.hpp"
+
+namespace clgauge {
+
+struct Rule {
+  const Function* function;
+  const Format* type;
+  Bound bound;
+  const Relaxed* relaxed = nullptr;   // set when that row replaces the ordinary bound
+  Interval magnitudes{0, kInfinity};  // of the arguments that are checked
+  bool embedded = false;
+  bool may_round_to_nearest = true;
+  bool may_round_toward_zero = false;
+  bool flushes = false;
+  bool ignores_zero_sign = false;
+  bool zero_may_be_positive = false;
+  bool assumes_finite = false;  // NaNs and infinities, in or out, are the program's fault
+  bool edges_bind = true;       // prescribed results admit no error
+  std::optional<IlogbMacros> ilogb{};
+  // Why the specification promises nothing here. The bound is then only a yardstick.
+  std::string_view waiver{};
+
+  bool operator==(const Rule&) const = default;
+
+  [[nodiscard]] bool binds() const { return waiver.empty(); }
+  [[nodiscard]] const Format& result_format() const { return function->result_format(*type); }
+  [[nodiscard]] bool rounds_once() const {
+    return bound.kind == Bound::Kind::CorrectlyRounded || bound.kind == Bound::Kind::Exact;
+  }
+  // How far from `truth` a result may lie, under a bound in ulps or an absolute one.
+  [[nodiscard]] Real tolerance(double x, Real truth) const;
+  [[nodiscard]] std::string bound_text() const;
+  // The bound in words, with its section.
+  [[nodiscard]] std::string citation() const;
+};
+
+// `result` is the function itself, or the row that judges its second result.
+Rule rule_for(const Function& result, const Format& type, const Capabilities& device,
+              const BuildOptions& options);
+
+// A float operation under the relaxed table, as a step of a derived form.
+Rule relaxed_rule(const Function& function, bool embedded);
+
+}  // namespace clgauge

@@ -1,0 +1,249 @@
+// The function table. Bounds are those of OpenCL C 3.1, 7.4; the ones for double on the embedded
+// profile come from the SPIR-V environment specification, since OpenCL C has no such table.
+#include <algorithm>
+#include <numbers>
+#include <vector>
+
+#include "reference/derived.hpp"
+#include "reference/edges.hpp"
+#include "reference/function.hpp"
+#include "reference/truth.hpp"
+
+namespace clgauge {
+namespace {
+
+using truth::of;
+using enum Operand;
+
+constexpr Signature kUnary{1, {}, Floating};
+constexpr Signature kBinary{2, {}, Floating};
+constexpr Signature kTernary{3, {}, Floating};
+constexpr Signature kWithInteger{2, {Floating, Integer}, Floating};
+constexpr Signature kUnaryToInteger{1, {}, Integer};
+constexpr Signature kBinaryToInteger{2, {}, Integer};
+constexpr Signature kFromNanCode{1, {NanCode}, Floating};
+
+constexpr ProfileBounds in_both_profiles(Bound::Kind kind) { return {{kind}, {kind}}; }
+constexpr ProfileBounds in_ulps(double full, double embedded) {
+  return {{Bound::Kind::Ulps, full}, {Bound::Kind::Ulps, embedded}};
+}
+
+// Float and double share their bounds.
+constexpr Bounds ulps(double full, double embedded, double half_full, double half_embedded) {
+  return {in_ulps(full, embedded), in_ulps(full, embedded), in_ulps(half_full, half_embedded)};
+}
+
+constexpr Bounds for_all_types(Bound::Kind kind) {
+  return {in_both_profiles(kind), in_both_profiles(kind), in_both_profiles(kind)};
+}
+
+constexpr Bounds kCorrect = for_all_types(Bound::Kind::CorrectlyRounded);
+constexpr Bounds kExact = for_all_types(Bound::Kind::Exact);
+constexpr Bounds kUnbounded = for_all_types(Bound::Kind::None);
+constexpr Bounds kDivision{
+    in_ulps(2.5, 3), {kCorrect.single.full, {Bound::Kind::Ulps, 3}}, in_ulps(1, 1)};
+constexpr Bounds kSqrt{
+    in_ulps(3, 4), {kCorrect.single.full, {Bound::Kind::Ulps, 4}}, in_ulps(1.5, 1.5)};
+constexpr Bounds kMad{{kCorrect.single.full, kUnbounded.single.embedded},
+                      kUnbounded.double_precision,
+                      kUnbounded.half};
+
+constexpr Interval kWithinPi{0, std::numbers::pi};
+constexpr Relaxed kRelaxedInverseTrig{.ulps = 4096};
+constexpr Relaxed kRelaxedTrig{.absolute = 0x1p-11, .magnitudes = kWithinPi};
+constexpr Relaxed kRelaxedTrigPi{.absolute = 0x1p-11, .magnitudes = {0, 1}};
+constexpr Relaxed kRelaxedExp{.ulps = 3, .embedded_ulps = 4, .grows_with_x = true};
+constexpr Relaxed kRelaxedLog{
+    .ulps = 3, .embedded_ulps = 4, .absolute = 0x1p-21, .absolute_on = {0.5, 2}};
+
+constexpr Relaxed relaxed_division(double limit) {
+  return {.ulps = 2.5, .embedded_ulps = 3, .magnitudes = {1 / limit, limit}};
+}
+
+constexpr Relaxed derived_as(derived::Form* form, Interval magnitudes = {0, kInfinity}) {
+  return {.ulps = 8192, .magnitudes = magnitudes, .derived = form};
+}
+
+using Everyday = std::array<Interval, kMaxArity>;
+constexpr Everyday between(double low, double high) { return {{{low, high}}}; }
+constexpr Everyday kUnit = between(-1, 1);
+constexpr Everyday kAngles = between(-3.14, 3.14);
+constexpr Everyday kPositive = between(0.1, 20);
+constexpr Everyday kModest = between(-4, 4);
+constexpr Everyday kPowers{{{0.1, 4}, {-4, 4}}};
+
+// clang-format off
+std::vector<Function> operators() {
+  using namespace prescribed;
+  return {
+    {.name = "add", .signature = kBinary, .bounds = kCorrect, .truth = of<mpfr_add>,
+     .family = Family::Arithmetic, .mode_following = ModeFollowing::Always, .expression = "x + y"},
+    {.name = "subtract", .signature = kBinary, .bounds = kCorrect, .truth = of<mpfr_sub>,
+     .family = Family::Arithmetic, .mode_following = ModeFollowing::Always, .expression = "x - y"},
+    {.name = "multiply", .signature = kBinary, .bounds = kCorrect, .truth = of<mpfr_mul>,
+     .family = Family::Arithmetic, .mode_following = ModeFollowing::Always, .expression = "x * y"},
+    {.name = "divide", .signature = kBinary, .bounds = kDivision, .truth = of<mpfr_div>,
+     .prescribed = at_any_zero_or_infinity, .relaxed = relaxed_division(0x1p62),
+     .family = Family::Division, .correctly_rounded_by_option = true, .expression = "x / y"},
+    {.name = "reciprocal", .signature = kUnary, .bounds = kDivision, .truth = truth::reciprocal,
+     .prescribed = at_zero_or_infinity, .relaxed = relaxed_division(0x1p126),
+     .family = Family::Division, .correctly_rounded_by_option = true, .expression = "1 / x"},
+  };
+}
+
+std::vector<Function> math_functions() {
+  using namespace prescribed;
+  return {
+    // name, signature, bounds, truth, prescribed results, everyday arguments, relaxed bound
+    {"acos", kUnary, ulps(4, 4, 2, 3), of<mpfr_acos>, at_one, kUnit, kRelaxedInverseTrig},
+    {"acosh", kUnary, ulps(4, 4, 2, 3), of<mpfr_acosh>, at_one_or_infinity, between(1, 20), derived_as(derived::acosh)},
+    {"acospi", kUnary, ulps(5, 5, 2, 3), of<mpfr_acospi>, at_one, kUnit, derived_as(derived::acospi)},
+    {"asin", kUnary, ulps(4, 4, 2, 3), of<mpfr_asin>, at_zero, kUnit, kRelaxedInverseTrig},
+    {"asinh", kUnary, ulps(4, 4, 2, 3), of<mpfr_asinh>, at_zero_or_infinity, kModest, derived_as(derived::asinh)},
+    {"asinpi", kUnary, ulps(5, 5, 2, 3), of<mpfr_asinpi>, at_zero, kUnit, derived_as(derived::asinpi)},
+    {"atan", kUnary, ulps(5, 5, 2, 3), of<mpfr_atan>, at_zero, kModest, kRelaxedInverseTrig},
+    {.name = "atan2", .signature = kBinary, .bounds = ulps(6, 6, 2, 3), .truth = of<mpfr_atan2>,
+     .prescribed = prescribed::atan2, .relaxed = derived_as(derived::atan2)},
+    {.name = "atan2pi", .signature = kBinary, .bounds = ulps(6, 6, 2, 3), .truth = of<mpfr_atan2pi>,
+     .prescribed = at_any_zero_or_infinity, .relaxed = derived_as(derived::atan2pi)},
+    {"atanh", kUnary, ulps(5, 5, 2, 3), of<mpfr_atanh>, prescribed::atanh, between(-0.99, 0.99), derived_as(derived::atanh)},
+    {"atanpi", kUnary, ulps(5, 5, 2, 3), of<mpfr_atanpi>, at_zero_or_infinity, kModest, derived_as(derived::atanpi)},
+    {"cbrt", kUnary, ulps(2, 4, 2, 2), of<mpfr_cbrt>, at_zero_or_infinity, between(-30, 30), derived_as(derived::cbrt)},
+    {"ceil", kUnary, kCorrect, of<mpfr_rint_ceil>},
+    {"copysign", kBinary, kExact, of<mpfr_copysign>},
+    {.name = "cos", .signature = kUnary, .bounds = ulps(4, 4, 2, 2), .truth = of<mpfr_cos>,
+     .prescribed = at_zero, .everyday = kAngles, .relaxed = kRelaxedTrig, .periodic_in_pi = true},
+    {"cosh", kUnary, ulps(4, 4, 2, 3), of<mpfr_cosh>, at_zero_or_infinity, kModest, derived_as(derived::cosh, {0, 88})},
+    {"cospi", kUnary, ulps(4, 4, 2, 2), of<mpfr_cospi>, prescribed::cospi, kUnit, kRelaxedTrigPi},
+    {"erf", kUnary, ulps(16, 16, 4, 4), of<mpfr_erf>, at_zero_or_infinity, between(-2, 2)},
+    {"erfc", kUnary, ulps(16, 16, 4, 4), of<mpfr_erfc>, at_infinity, between(-2, 2)},
+    {"exp", kUnary, ulps(3, 4, 2, 3), of<mpfr_exp>, at_zero_or_infinity, kModest, kRelaxedExp},
+    {"exp10", kUnary, ulps(3, 4, 2, 3), of<mpfr_exp10>, at_infinity, between(-2, 4), derived_as(derived::exp10)},
+    {"exp2", kUnary, ulps(3, 4, 2, 3), of<mpfr_exp2>, at_zero_or_infinity, kModest, kRelaxedExp},
+    {"expm1", kUnary, ulps(3, 4, 2, 3), of<mpfr_expm1>, at_zero_or_infinity, kModest, derived_as(derived::expm1)},
+    {"fabs", kUnary, kExact, of<mpfr_abs>},
+    {.name = "fdim", .signature = kBinary, .bounds = kCorrect, .truth = of<mpfr_dim>,
+     .mode_following = ModeFollowing::InFloat},
+    {"floor", kUnary, kCorrect, of<mpfr_rint_floor>},
+    {.name = "fma", .signature = kTernary, .bounds = kCorrect, .truth = of<mpfr_fma>,
+     .mode_following = ModeFollowing::Always},
+    {.name = "fmax", .signature = kBinary, .bounds = kExact, .truth = of<mpfr_max>, .special = special::either_zero},
+    {.name = "fmin", .signature = kBinary, .bounds = kExact, .truth = of<mpfr_min>, .special = special::either_zero},
+    {"fmod", kBinary, kExact, of<mpfr_fmod>},
+    {.name = "fract", .signature = kUnary, .bounds = kCorrect, .truth = truth::fract,
+     .prescribed = at_zero_or_infinity, .mode_following = ModeFollowing::InFloat, .second = "floor"},
+    {.name = "frexp", .signature = kUnary, .bounds = kExact, .truth = truth::frexp_fraction,
+     .prescribed = at_zero_or_infinity, .second = "frexp's exponent"},
+    {.name = "frexp's exponent", .signature = kUnaryToInteger, .bounds = kExact, .truth = truth::frexp_exponent,
+     .prescribed = at_zero_or_infinity, .family = Family::Part},
+    {"hypot", kBinary, ulps(4, 4, 2, 3), of<mpfr_hypot>, at_any_zero_or_infinity},
+    {.name = "ilogb", .signature = kUnaryToInteger, .bounds = kExact, .truth = truth::ilogb, .special = special::ilogb},
+    {"ldexp", kWithInteger, kCorrect, of<mpfr_mul_2si>},
+    {"lgamma", kUnary, kUnbounded, truth::lgamma, prescribed::lgamma, kPositive},
+    {.name = "lgamma_r", .signature = kUnary, .bounds = kUnbounded, .truth = truth::lgamma,
+     .prescribed = prescribed::lgamma, .everyday = kPositive, .operation = "lgamma", .second = "lgamma_r's sign"},
+    {.name = "lgamma_r's sign", .signature = kUnaryToInteger, .bounds = kExact, .truth = truth::lgamma_sign,
+     .prescribed = at_gamma_poles, .special = special::lgamma_sign, .family = Family::Part},
+    {"log", kUnary, ulps(3, 4, 2, 3), of<mpfr_log>, prescribed::log, kPositive, kRelaxedLog},
+    {"log10", kUnary, ulps(3, 4, 2, 3), of<mpfr_log10>, prescribed::log, kPositive, kRelaxedLog},
+    {"log1p", kUnary, ulps(2, 4, 2, 3), of<mpfr_log1p>, prescribed::log1p, between(-0.9, 10), derived_as(derived::log1p)},
+    {"log2", kUnary, ulps(3, 4, 2, 3), of<mpfr_log2>, prescribed::log, kPositive, kRelaxedLog},
+    {"logb", kUnary, kExact, truth::logb, at_zero_or_infinity},
+    {.name = "mad", .signature = kTernary, .bounds = kMad, .truth = of<mpfr_fma>, .special = special::mad, .operation = "fma"},
+    {.name = "maxmag", .signature = kBinary, .bounds = kExact, .truth = truth::maxmag, .special = special::either_zero, .since = 11},
+    {.name = "minmag", .signature = kBinary, .bounds = kExact, .truth = truth::minmag, .special = special::either_zero, .since = 11},
+    {.name = "modf", .signature = kUnary, .bounds = kExact, .truth = truth::modf_fraction,
+     .prescribed = at_integers, .second = "trunc"},
+    {"nan", kFromNanCode, kExact, truth::nan},
+    {.name = "nextafter", .signature = kBinary, .bounds = kExact, .truth = truth::nextafter, .special = special::nextafter},
+    {"pow", kBinary, ulps(16, 16, 4, 5), of<mpfr_pow>, prescribed::pow, kPowers, derived_as(derived::pow)},
+    {"pown", kWithInteger, ulps(16, 16, 4, 5), of<mpfr_pow_si>, prescribed::pown, kPowers, derived_as(derived::pow)},
+    {"powr", kBinary, ulps(16, 16, 4, 5), truth::powr, prescribed::powr, kPowers, derived_as(derived::pow)},
+    {"remainder", kBinary, kExact, of<mpfr_remainder>},
+    {.name = "remquo", .signature = kBinary, .bounds = kExact, .truth = of<mpfr_remainder>,
+     .operation = "remainder", .second = "remquo's quotient"},
+    {.name = "remquo's quotient", .signature = kBinaryToInteger, .bounds = kExact, .truth = truth::remquo_quotient,
+     .prescribed = remquo_quotient, .special = special::remquo_quotient, .family = Family::Part},
+    {"rint", kUnary, kCorrect, of<mpfr_rint_roundeven>},
+    {"rootn", kWithInteger, ulps(16, 16, 4, 5), of<mpfr_rootn_si>, at_zero, {{{0.1, 20}, {1, 6}}}, derived_as(derived::rootn)},
+    {"round", kUnary, kCorrect, of<mpfr_rint_round>},
+    {.name = "rsqrt", .signature = kUnary, .bounds = ulps(2, 4, 1, 1), .truth = truth::rsqrt,
+     .everyday = kPositive, .special = special::rsqrt},
+    {.name = "sin", .signature = kUnary, .bounds = ulps(4, 4, 2, 2), .truth = of<mpfr_sin>,
+     .prescribed = at_zero, .everyday = kAngles, .relaxed = kRelaxedTrig, .periodic_in_pi = true},
+    {.name = "sincos", .signature = kUnary, .bounds = ulps(4, 4, 2, 2), .truth = of<mpfr_sin>,
+     .prescribed = at_zero, .everyday = kAngles, .relaxed = kRelaxedTrig, .periodic_in_pi = true,
+     .operation = "sin", .second = "cos"},
+    {"sinh", kUnary, ulps(4, 4, 2, 3), of<mpfr_sinh>, at_zero_or_infinity, kModest, derived_as(derived::sinh, {0, 88})},
+    {"sinpi", kUnary, ulps(4, 4, 2, 2), of<mpfr_sinpi>, at_integers, kUnit, kRelaxedTrigPi},
+    {.name = "sqrt", .signature = kUnary, .bounds = kSqrt, .truth = of<mpfr_sqrt>,
+     .prescribed = at_zero_or_infinity, .everyday = kPositive, .correctly_rounded_by_option = true},
+    // Its derived form inherits the domain of sin and cos, so beyond pi no driver is bound.
+    {.name = "tan", .signature = kUnary, .bounds = ulps(5, 5, 2.5, 3), .truth = of<mpfr_tan>, .prescribed = at_zero,
+     .everyday = between(-1.5, 1.5), .relaxed = derived_as(derived::tan, kWithinPi), .periodic_in_pi = true},
+    {"tanh", kUnary, ulps(5, 5, 2, 3), of<mpfr_tanh>, at_zero_or_infinity, between(-3, 3), derived_as(derived::tanh)},
+    {"tanpi", kUnary, ulps(6, 6, 2, 3), of<mpfr_tanpi>, prescribed::tanpi, between(-0.48, 0.48), derived_as(derived::tanpi, {0, 1})},
+    {"tgamma", kUnary, ulps(16, 16, 4, 4), of<mpfr_gamma>, at_zero_or_infinity, between(0.1, 8)},
+    {"trunc", kUnary, kCorrect, of<mpfr_rint_trunc>},
+  };
+}
+// clang-format on
+
+std::string plain_call(const Function& function) {
+  constexpr std::array<std::string_view, kMaxArity> kArguments{"x", "x, y", "x, y, z"};
+  return function.name + "(" + std::string(kArguments[function.arity() - 1]) +
+         (function.second.empty() ? ")" : ", &second)");
+}
+
+void fill_in_defaults(Function& row) {
+  if (row.expression.empty()) row.expression = plain_call(row);
+  if (row.operation.empty()) row.operation = row.name;
+}
+
+Function with_scalar_operand(Function row) {
+  row.name += ".scalar";
+  row.signature.scalar_second = true;
+  return row;
+}
+
+// native_ functions keep the plain function's float bounds, but only as a yardstick.
+Function reduced_accuracy(Function row, Family family) {
+  const bool half = family == Family::Half;
+  row.name = (half ? "half_" : "native_") + (row.name == "reciprocal" ? "recip" : row.name);
+  row.expression = plain_call(row);
+  row.family = family;
+  row.correctly_rounded_by_option = false;
+  row.bounds.double_precision = row.bounds.half = in_both_profiles(Bound::Kind::NoOverload);
+  if (half) {
+    row.bounds.single = in_ulps(8192, 8192);
+    row.relaxed.reset();
+    if (row.periodic_in_pi) row.largest_argument = 0x1p16;
+  }
+  return row;
+}
+
+std::vector<Function> all_rows() {
+  std::vector<Function> rows = operators();
+  std::ranges::move(math_functions(), std::back_inserter(rows));
+  std::ranges::for_each(rows, fill_in_defaults);
+  const auto row = [&](std::string_view name) {
+    return *std::ranges::find(rows, name, &Function::name);
+  };
+  for (const char* name : {"fmax", "fmin", "ldexp"}) rows.push_back(with_scalar_operand(row(name)));
+  for (const Family family : {Family::Half, Family::Native}) {
+    for (const char* name : {"cos", "divide", "exp", "exp10", "exp2", "log", "log10", "log2",
+                             "powr", "reciprocal", "rsqrt", "sin", "sqrt", "tan"}) {
+      rows.push_back(reduced_accuracy(row(name), family));
+    }
+  }
+  return rows;
+}
+
+}  // namespace
+
+std::span<const Function> function_table() {
+  static const std::vector<Function> rows = all_rows();
+  return rows;
+}
+
+}  // namespace clgauge

@@ -1,0 +1,50 @@
+// Applies a rule to one result.
+#pragma once
+
+#include <string>
+
+#include "reference/rule.hpp"
+
+namespace clgauge {
+
+enum class Outcome : std::uint8_t {
+  Permitted,
+  Unbounded,  // beyond the stated bound, where the derived form that is also allowed has none
+  Broken,
+  Unchecked,  // the rule does not cover these arguments
+};
+
+// An error in ulps: infinite where only one of result and truth is a NaN.
+using UlpError = double;
+// For results that are right for another reason than being close, such as a permitted flush.
+inline constexpr UlpError kUnmeasured = -1;
+inline constexpr UlpError kLargestError = 0x1p1000;
+
+struct Verdict {
+  Outcome outcome;
+  UlpError error = kUnmeasured;
+};
+
+// Whether the arguments and the rounded result are all finite, as finite math assumes.
+bool is_finite(const Rule& rule, const Call& call, Real truth);
+
+Verdict judge(const Rule& rule, const Call& call, double got, Real truth);
+
+inline Verdict judge(const Rule& rule, const Call& call, double got) {
+  return judge(rule, call, got, rule.function->truth(call));
+}
+
+// The results permitted for these very arguments, flushing and other excuses aside. Both ends are
+// NaN if the result must be.
+Interval permitted_results(const Rule& rule, const Call& call, Real truth);
+
+// The part of the specification that decides this call, in words.
+std::string citation(const Rule& rule, const Call& call, Real truth);
+
+// Errors are recorded to 2^-20 ulp (24 bits from 8 ulp up), so that the billions of inputs whose
+// errors differ by less are ties and need no MPFR call to rank.
+UlpError recorded_error(UlpError error);
+// Errors below this record as `recorded` or less.
+UlpError next_error_step(UlpError recorded);
+
+}  // namespace clgauge
