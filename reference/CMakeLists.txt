@@ -15,7 +15,7 @@ endfunction()
 
 if(SLEEF_FOUND)
   add_vector_screen(4 -mavx2 -mfma)
-  add_vector_screen(8 -mavx512f -mavx512dq)
+  add_vector_screen(8 -mavx512f -mavx512dq -mprefer-vector-width=512)
   target_compile_definitions(clgauge_reference PRIVATE CLGAUGE_X86_SCREENS)
   target_link_libraries(clgauge_reference PRIVATE PkgConfig::SLEEF)
 endif()

@@ -22,9 +22,9 @@ Interval widened(const Interval& exact, Real tolerance) {
 
 Real largest_magnitude(const Interval& a) { return std::max(std::fabs(a.low), std::fabs(a.high)); }
 
-// Half an ulp holds both a rounded step and one that was fused into the next.
-Interval rounded(const Interval& exact) {
-  return widened(exact, kFloat.ulp(largest_magnitude(exact)) / 2);
+// Holds both a rounded step and one that was fused into the next. Embedded devices may truncate.
+Interval rounded(const Interval& exact, bool embedded) {
+  return widened(exact, kFloat.ulp(largest_magnitude(exact)) * (embedded ? 1 : 0.5));
 }
 
 template <class Operation>
@@ -46,14 +46,14 @@ Interval hull(const Interval& a, const Interval& b) {
   return {std::min(a.low, b.low), std::max(a.high, b.high)};
 }
 
-Interval DerivedArithmetic::add(const Interval& a, const Interval& b) {
+Interval DerivedArithmetic::add(const Interval& a, const Interval& b) const {
   if (!a.bounded() || !b.bounded()) return kEverything;
-  return rounded({a.low + b.low, a.high + b.high});
+  return rounded({a.low + b.low, a.high + b.high}, embedded_);
 }
 
-Interval DerivedArithmetic::multiply(const Interval& a, const Interval& b) {
+Interval DerivedArithmetic::multiply(const Interval& a, const Interval& b) const {
   if (!a.bounded() || !b.bounded()) return kEverything;
-  return rounded(over_corners(a, b, std::multiplies()));
+  return rounded(over_corners(a, b, std::multiplies()), embedded_);
 }
 
 Interval DerivedArithmetic::divide(const Interval& a, const Interval& b) const {
@@ -73,7 +73,8 @@ Interval DerivedArithmetic::apply(std::string_view name, double (*value)(double)
   const double last = value(high);
   if (!std::isfinite(first) || !std::isfinite(last)) return kEverything;
   const Interval exact = hull(point(first), point(last));
-  const Real largest = largest_magnitude(exact);
+  // A double that is a power of two may stand for a little more, where the ulp is twice as large.
+  const Real largest = largest_magnitude(exact) * (1 + 0x1p-50L);
   return widened(exact, std::max(rule.tolerance(low, largest), rule.tolerance(high, largest)));
 }
 
@@ -98,32 +99,32 @@ Interval log(const Math& m, const Interval& x) { return m.apply("log", std::log,
 Interval log2(const Math& m, const Interval& x) { return m.apply("log2", std::log2, x); }
 
 // The table multiplies acos and asin by pi; it can only mean 1/pi, as for atan.
-Interval over_pi(const Interval& angle) {
-  return Math::multiply(angle, constant(std::numbers::inv_pi));
+Interval over_pi(const Math& m, const Interval& angle) {
+  return m.multiply(angle, constant(std::numbers::inv_pi));
 }
 
 bool is_tiny(double x) { return std::fabs(x) <= 0x1p-10; }
 bool is_odd(double n) { return std::fmod(n, 2) != 0; }
 
 Interval log_of_x_plus_root(const Math& m, double x, double addend) {
-  const Interval square = Math::add(Math::multiply(point(x), point(x)), point(addend));
+  const Interval square = m.add(m.multiply(point(x), point(x)), point(addend));
   // x * x - 1 is never negative for x >= 1; only the widening makes it look so.
   const Interval root = m.apply("sqrt", std::sqrt, {std::max<Real>(square.low, 0), square.high});
-  return log(m, Math::add(point(x), root));
+  return log(m, m.add(point(x), root));
 }
 
 Interval exp_plus_mirror(const Math& m, double x) {
-  return Math::add(exp(m, point(x)), exp(m, point(-x)));
+  return m.add(exp(m, point(x)), exp(m, point(-x)));
 }
 
 Interval exp_minus_mirror(const Math& m, double x) {
-  return Math::add(exp(m, point(x)), negated(exp(m, point(-x))));
+  return m.add(exp(m, point(x)), negated(exp(m, point(-x))));
 }
 
 Interval sine_over_cosine(const Math& m, const Interval& x) {
   const Interval secant = m.apply(
       "reciprocal", [](double v) { return 1 / v; }, m.apply("cos", std::cos, x));
-  return Math::multiply(m.apply("sin", std::sin, x), secant);
+  return m.multiply(m.apply("sin", std::sin, x), secant);
 }
 
 }  // namespace
@@ -132,32 +133,32 @@ Interval acosh(const Math& m, const Call& call) { return log_of_x_plus_root(m, c
 Interval asinh(const Math& m, const Call& call) { return log_of_x_plus_root(m, call.x(), 1); }
 
 Interval acospi(const Math& m, const Call& call) {
-  return over_pi(m.apply("acos", std::acos, point(call.x())));
+  return over_pi(m, m.apply("acos", std::acos, point(call.x())));
 }
 
 Interval asinpi(const Math& m, const Call& call) {
-  return over_pi(m.apply("asin", std::asin, point(call.x())));
+  return over_pi(m, m.apply("asin", std::asin, point(call.x())));
 }
 
 Interval atanpi(const Math& m, const Call& call) {
-  return over_pi(m.apply("atan", std::atan, point(call.x())));
+  return over_pi(m, m.apply("atan", std::atan, point(call.x())));
 }
 
 Interval atan2(const Math& m, const Call& call) {
   const Interval angle = m.apply("atan", std::atan, m.divide(point(call.x()), point(call.y())));
   if (call.y() > 0) return angle;
-  return Math::add(angle, constant(std::copysign(std::numbers::pi, call.x())));
+  return m.add(angle, constant(std::copysign(std::numbers::pi, call.x())));
 }
 
 Interval atan2pi(const Math& m, const Call& call) {
-  return over_pi(m.apply_either("atan2", std::atan2(call.x(), call.y()), call));
+  return over_pi(m, m.apply_either("atan2", std::atan2(call.x(), call.y()), call));
 }
 
 Interval atanh(const Math& m, const Call& call) {
   const Interval x = point(call.x());
   if (is_tiny(call.x())) return x;
-  const Interval ratio = m.divide(Math::add(point(1), x), Math::add(point(1), negated(x)));
-  return Math::multiply(point(0.5), log(m, ratio));
+  const Interval ratio = m.divide(m.add(point(1), x), m.add(point(1), negated(x)));
+  return m.multiply(point(0.5), log(m, ratio));
 }
 
 Interval cbrt(const Math& m, const Call& call) {
@@ -165,12 +166,12 @@ Interval cbrt(const Math& m, const Call& call) {
 }
 
 Interval cosh(const Math& m, const Call& call) {
-  return Math::multiply(point(0.5), exp_plus_mirror(m, call.x()));
+  return m.multiply(point(0.5), exp_plus_mirror(m, call.x()));
 }
 
 Interval sinh(const Math& m, const Call& call) {
   if (is_tiny(call.x())) return point(call.x());
-  return Math::multiply(point(0.5), exp_minus_mirror(m, call.x()));
+  return m.multiply(point(0.5), exp_minus_mirror(m, call.x()));
 }
 
 Interval tanh(const Math& m, const Call& call) {
@@ -179,25 +180,25 @@ Interval tanh(const Math& m, const Call& call) {
 }
 
 Interval exp10(const Math& m, const Call& call) {
-  return exp2(m, Math::multiply(point(call.x()), log2(m, point(10))));
+  return exp2(m, m.multiply(point(call.x()), log2(m, point(10))));
 }
 
 Interval expm1(const Math& m, const Call& call) {
-  return Math::add(exp(m, point(call.x())), point(-1));
+  return m.add(exp(m, point(call.x())), point(-1));
 }
 
-Interval log1p(const Math& m, const Call& call) {
-  return log(m, Math::add(point(call.x()), point(1)));
-}
+Interval log1p(const Math& m, const Call& call) { return log(m, m.add(point(call.x()), point(1))); }
 
-// Serves pown and powr too.
 Interval pow(const Math& m, const Call& call) {
-  const double x = call.x();
-  const double y = call.y();
-  if (x == 0) return y == 0 ? kEverything : point(0);
-  if (x < 0 && std::fabs(y) > 0x1p24) return kEverything;
-  const Interval magnitude = exp2(m, Math::multiply(constant(y), log2(m, point(std::fabs(x)))));
-  return x < 0 && is_odd(y) ? negated(magnitude) : magnitude;
+  if (call.x() == 0 && call.y() != 0) return point(0);
+  return call.x() < 0 && std::fabs(call.y()) > 0x1p24 ? kEverything : pown(m, call);
+}
+
+// Serves powr too.
+Interval pown(const Math& m, const Call& call) {
+  const Interval logarithm = log2(m, point(std::fabs(call.x())));
+  const Interval magnitude = exp2(m, m.multiply(constant(call.y()), logarithm));
+  return call.x() < 0 && is_odd(call.y()) ? negated(magnitude) : magnitude;
 }
 
 Interval rootn(const Math& m, const Call& call) {
@@ -210,7 +211,7 @@ Interval rootn(const Math& m, const Call& call) {
 Interval tan(const Math& m, const Call& call) { return sine_over_cosine(m, point(call.x())); }
 
 Interval tanpi(const Math& m, const Call& call) {
-  const Interval angle = Math::multiply(point(call.x()), constant(std::numbers::pi));
+  const Interval angle = m.multiply(point(call.x()), constant(std::numbers::pi));
   return hull(sine_over_cosine(m, angle), m.apply("tan", std::tan, angle));
 }
 

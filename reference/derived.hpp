@@ -13,8 +13,8 @@ class DerivedArithmetic {
  public:
   explicit DerivedArithmetic(bool embedded) : embedded_(embedded) {}
 
-  static Interval add(const Interval& a, const Interval& b);
-  static Interval multiply(const Interval& a, const Interval& b);
+  [[nodiscard]] Interval add(const Interval& a, const Interval& b) const;
+  [[nodiscard]] Interval multiply(const Interval& a, const Interval& b) const;
   [[nodiscard]] Interval divide(const Interval& a, const Interval& b) const;
   // `value` computes the row `name`, and must be monotonic across `x`.
   [[nodiscard]] Interval apply(std::string_view name, double (*value)(double),
@@ -31,7 +31,7 @@ namespace derived {
 using Form = Interval(const DerivedArithmetic&, const Call&);
 
 Form acosh, acospi, asinh, asinpi, atan2, atan2pi, atanh, atanpi, cbrt, cosh, exp10, expm1, log1p,
-    pow, rootn, sinh, tan, tanh, tanpi;
+    pow, pown, rootn, sinh, tan, tanh, tanpi;
 
 }  // namespace derived
 }  // namespace clgauge

@@ -89,7 +89,7 @@ std::optional<bool> mad(const Rule& rule, const Call& call, double got) {
   if (rule.type != &kFloat) return std::nullopt;
   static const Function* const add = find_function("add");
   Rule adding = rule;
-  adding.function = add;
+  adding.function = adding.first_result = add;
   const auto adds_up_from = [&](double product) {
     const Call sum{rule.type, {product, call.z(), Call::kUnused}};
     return judge(adding, sum, got, sum_to_odd(product, call.z())).outcome != Outcome::Broken;
@@ -102,9 +102,9 @@ std::optional<bool> mad(const Rule& rule, const Call& call, double got) {
 std::optional<bool> nextafter(const Rule& rule, const Call& call, double got) {
   const double x = call.x();
   const double y = call.y();
-  const bool toward_zero = x > 0 ? y < x : y > x;
-  // No text says which zero follows the smallest subnormal.
-  if (std::fabs(x) == rule.type->min_subnormal) return also_if(toward_zero && got == 0);
+  // No text says which zero follows the smallest subnormal, or stands between two unlike zeros.
+  if (got == 0 && x != 0) return also_if(rule.function->truth(call) == 0);
+  if (got == 0) return either_zero(rule, call, got);
   // OpenCL C 7.5.3: a device that flushes may step over the subnormals.
   if (!rule.flushes) return std::nullopt;
   return also_if(x == 0 && std::islessgreater(y, 0.0) &&

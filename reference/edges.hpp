@@ -38,6 +38,7 @@ std::optional<bool> either_zero(const Rule& rule, const Call& call, double got);
 std::optional<bool> ilogb(const Rule& rule, const Call& call, double got);
 std::optional<bool> lgamma_sign(const Rule& rule, const Call& call, double got);
 std::optional<bool> mad(const Rule& rule, const Call& call, double got);
+
 std::optional<bool> nextafter(const Rule& rule, const Call& call, double got);
 std::optional<bool> remquo_quotient(const Rule& rule, const Call& call, double got);
 std::optional<bool> rsqrt(const Rule& rule, const Call& call, double got);

@@ -89,6 +89,7 @@ enum class Family : std::uint8_t {
 enum class ModeFollowing : std::uint8_t {
   Never,
   Always,
+  Perhaps,  // no text says
   InFloat,  // the texts conflict for half, so there it may round either way
 };
 

@@ -34,9 +34,53 @@ std::string_view waiver_for(const Function& function, const Format& type,
   return {};
 }
 
+// What the device claims, but no less than API 4.2 demands of every device.
+FormatSupport required_support(const Format& type, const Capabilities& device) {
+  FormatSupport support = device.of(type);
+  if (&type == &kDouble) support.subnormals = true;
+  if (&type == &kDouble || (&type == &kFloat && !device.embedded))
+    support.infinities = support.rounds_to_nearest = true;
+  return support;
+}
+
+Rule rule_for(const Function& result, const Format& type, const Capabilities& device,
+              const BuildOptions& options) {
+  const FormatSupport support = required_support(type, device);
+  const bool native = result.family == Family::Native;
+  const bool is_operator = result.family == Family::Arithmetic || result.family == Family::Division;
+
+  Rule rule{&result, &type, result.bounds.of(type, device.embedded)};
+  rule.embedded = device.embedded;
+  rule.magnitudes.high = result.largest_argument;
+  rule.ilogb = device.ilogb;
+  rule.waiver = waiver_for(result, type, device, options);
+  if (options.correctly_rounded && device.correctly_rounded_divide_sqrt &&
+      result.correctly_rounded_by_option && &type == &kFloat) {
+    rule.bound = {Bound::Kind::CorrectlyRounded};
+  }
+  if (options.unsafe_math || native) relax(rule);
+
+  if (!support.rounds_to_nearest) {
+    rule.may_round_toward_zero = result.mode_following != ModeFollowing::Never;
+    rule.may_round_to_nearest =
+        result.mode_following != ModeFollowing::Always &&
+        (result.mode_following != ModeFollowing::InFloat || &type == &kHalf);
+  }
+  rule.flushes = !support.subnormals || (options.denorms_are_zero && &type != &kHalf) ||
+                 result.family == Family::Half || native;
+  rule.ignores_zero_sign = options.no_signed_zeros || native;
+  rule.zero_may_be_positive = device.embedded && is_operator && &type == &kFloat;
+  rule.edges_bind = !options.unsafe_math && !native;
+  rule.assumes_finite = !rule.edges_bind || options.finite_math ||
+                        (!support.infinities && (is_operator || &type == &kHalf));
+  return rule;
+}
+
 std::string_view table_name(const Rule& rule) {
-  if (rule.relaxed != nullptr) return "relaxed math";
-  return rule.embedded ? "embedded profile" : "full profile";
+  if (rule.relaxed != nullptr) return "OpenCL C 7.4, relaxed math";
+  if (!rule.embedded) return "OpenCL C 7.4, full profile";
+  return rule.type == &kDouble ? "SPIR-V environment, embedded profile"
+                               : "OpenCL C 7.4, embedded profile";
 }
 
 std::string relaxed_bound_text(const Rule& rule) {
@@ -81,40 +125,17 @@ std::string Rule::citation() const {
   if (relaxed == nullptr && bound != function->bounds.of(*type, embedded)) {
     return fmt::format("correctly rounded under {} (OpenCL API 5.8.6.2)", kCorrectlyRoundedOption);
   }
-  return fmt::format("{} (OpenCL C 7.4, {})", bound_text(), table_name(*this));
+  return fmt::format("{} ({})", bound_text(), table_name(*this));
 }
 
-Rule rule_for(const Function& result, const Format& type, const Capabilities& device,
-              const BuildOptions& options) {
-  const FormatSupport& support = device.of(type);
-  const bool native = result.family == Family::Native;
-  const bool is_operator = result.family == Family::Arithmetic || result.family == Family::Division;
-
-  Rule rule{&result, &type, result.bounds.of(type, device.embedded)};
-  rule.embedded = device.embedded;
-  rule.magnitudes.high = result.largest_argument;
-  rule.ilogb = device.ilogb;
-  rule.waiver = waiver_for(result, type, device, options);
-  if (options.correctly_rounded && device.correctly_rounded_divide_sqrt &&
-      result.correctly_rounded_by_option && &type == &kFloat) {
-    rule.bound = {Bound::Kind::CorrectlyRounded};
+Rules rules_for(const Function& function, const Format& type, const Capabilities& device,
+                const BuildOptions& options) {
+  Rules rules;
+  for (const Function* result : function.results()) {
+    rules.push_back(rule_for(*result, type, device, options));
+    rules.back().first_result = &function;
   }
-  if (options.unsafe_math || native) relax(rule);
-
-  if (!support.rounds_to_nearest && &type != &kDouble) {
-    rule.may_round_toward_zero = result.mode_following != ModeFollowing::Never;
-    rule.may_round_to_nearest =
-        !rule.may_round_toward_zero ||
-        (result.mode_following == ModeFollowing::InFloat && &type == &kHalf);
-  }
-  rule.flushes = !support.subnormals || (options.denorms_are_zero && &type != &kHalf) ||
-                 result.family == Family::Half || native;
-  rule.ignores_zero_sign = options.no_signed_zeros || native;
-  rule.zero_may_be_positive = device.embedded && is_operator && &type == &kFloat;
-  rule.edges_bind = !options.unsafe_math && !native;
-  rule.assumes_finite =
-      !rule.edges_bind || options.finite_math || (is_operator && !support.infinities);
-  return rule;
+  return rules;
 }
 
 Rule relaxed_rule(const Function& function, bool embedded) {

@@ -14,8 +14,9 @@ struct Rule {
   const Function* function;
   const Format* type;
   Bound bound;
-  const Relaxed* relaxed = nullptr;   // set when that row replaces the ordinary bound
-  Interval magnitudes{0, kInfinity};  // of the arguments that are checked
+  const Relaxed* relaxed = nullptr;         // set when that row replaces the ordinary bound
+  Interval magnitudes{0, kInfinity};        // of the arguments that are checked
+  const Function* first_result = function;  // the call's, which decides whether it is finite
   bool embedded = false;
   bool may_round_to_nearest = true;
   bool may_round_toward_zero = false;
@@ -42,9 +43,11 @@ struct Rule {
   [[nodiscard]] std::string citation() const;
 };
 
-// `result` is the function itself, or the row that judges its second result.
-Rule rule_for(const Function& result, const Format& type, const Capabilities& device,
-              const BuildOptions& options);
+// One rule per result of the function.
+using Rules = std::vector<Rule>;
+
+Rules rules_for(const Function& function, const Format& type, const Capabilities& device,
+                const BuildOptions& options);
 
 // A float operation under the relaxed table, as a step of a derived form.
 Rule relaxed_rule(const Function& function, bool embedded);

@@ -83,11 +83,11 @@ std::vector<Function> operators() {
     {.name = "multiply", .signature = kBinary, .bounds = kCorrect, .truth = of<mpfr_mul>,
      .family = Family::Arithmetic, .mode_following = ModeFollowing::Always, .expression = "x * y"},
     {.name = "divide", .signature = kBinary, .bounds = kDivision, .truth = of<mpfr_div>,
-     .prescribed = at_any_zero_or_infinity, .relaxed = relaxed_division(0x1p62),
-     .family = Family::Division, .correctly_rounded_by_option = true, .expression = "x / y"},
+     .prescribed = at_any_zero_or_infinity, .relaxed = relaxed_division(0x1p62), .family = Family::Division,
+     .mode_following = ModeFollowing::Perhaps, .correctly_rounded_by_option = true, .expression = "x / y"},
     {.name = "reciprocal", .signature = kUnary, .bounds = kDivision, .truth = truth::reciprocal,
-     .prescribed = at_zero_or_infinity, .relaxed = relaxed_division(0x1p126),
-     .family = Family::Division, .correctly_rounded_by_option = true, .expression = "1 / x"},
+     .prescribed = at_zero_or_infinity, .relaxed = relaxed_division(0x1p126), .family = Family::Division,
+     .mode_following = ModeFollowing::Perhaps, .correctly_rounded_by_option = true, .expression = "1 / x"},
   };
 }
 
@@ -157,8 +157,8 @@ std::vector<Function> math_functions() {
     {"nan", kFromNanCode, kExact, truth::nan},
     {.name = "nextafter", .signature = kBinary, .bounds = kExact, .truth = truth::nextafter, .special = special::nextafter},
     {"pow", kBinary, ulps(16, 16, 4, 5), of<mpfr_pow>, prescribed::pow, kPowers, derived_as(derived::pow)},
-    {"pown", kWithInteger, ulps(16, 16, 4, 5), of<mpfr_pow_si>, prescribed::pown, kPowers, derived_as(derived::pow)},
-    {"powr", kBinary, ulps(16, 16, 4, 5), truth::powr, prescribed::powr, kPowers, derived_as(derived::pow)},
+    {"pown", kWithInteger, ulps(16, 16, 4, 5), of<mpfr_pow_si>, prescribed::pown, kPowers, derived_as(derived::pown)},
+    {"powr", kBinary, ulps(16, 16, 4, 5), truth::powr, prescribed::powr, kPowers, derived_as(derived::pown)},
     {"remainder", kBinary, kExact, of<mpfr_remainder>},
     {.name = "remquo", .signature = kBinary, .bounds = kExact, .truth = of<mpfr_remainder>,
      .operation = "remainder", .second = "remquo's quotient"},
@@ -177,7 +177,8 @@ std::vector<Function> math_functions() {
     {"sinh", kUnary, ulps(4, 4, 2, 3), of<mpfr_sinh>, at_zero_or_infinity, kModest, derived_as(derived::sinh, {0, 88})},
     {"sinpi", kUnary, ulps(4, 4, 2, 2), of<mpfr_sinpi>, at_integers, kUnit, kRelaxedTrigPi},
     {.name = "sqrt", .signature = kUnary, .bounds = kSqrt, .truth = of<mpfr_sqrt>,
-     .prescribed = at_zero_or_infinity, .everyday = kPositive, .correctly_rounded_by_option = true},
+     .prescribed = at_zero_or_infinity, .everyday = kPositive, .mode_following = ModeFollowing::Perhaps,
+     .correctly_rounded_by_option = true},
     // Its derived form inherits the domain of sin and cos, so beyond pi no driver is bound.
     {.name = "tan", .signature = kUnary, .bounds = ulps(5, 5, 2.5, 3), .truth = of<mpfr_tan>, .prescribed = at_zero,
      .everyday = between(-1.5, 1.5), .relaxed = derived_as(derived::tan, kWithinPi), .periodic_in_pi = true},
@@ -211,6 +212,8 @@ Function reduced_accuracy(Function row, Family family) {
   const bool half = family == Family::Half;
   row.name = (half ? "half_" : "native_") + (row.name == "reciprocal" ? "recip" : row.name);
   row.expression = plain_call(row);
+  // They are not the operator, and C99 F.9 has no function of their name.
+  if (row.family == Family::Division) row.prescribed = nullptr;
   row.family = family;
   row.correctly_rounded_by_option = false;
   row.bounds.double_precision = row.bounds.half = in_both_profiles(Bound::Kind::NoOverload);

@@ -20,9 +20,7 @@ Real saturated(const Format& format, Real truth) {
 }
 
 UlpError ulp_error(const Format& format, double got, Real truth) {
-  if (std::isnan(got) || std::isnan(truth)) {
-    return std::isnan(got) && std::isnan(truth) ? kUnmeasured : kInfinity;
-  }
+  if (std::isnan(got) || std::isnan(truth)) return kInfinity;
   truth = saturated(format, truth);
   Real value = got;
   if (std::isinf(got)) {
@@ -58,9 +56,13 @@ Interval close_to(const Rule& rule, const Call& call, Real truth, bool exactly) 
   if (exactly || rule.rounds_once()) return correctly_rounded(rule, truth);
   if (rule.bound.kind == Bound::Kind::None) return kEverything;
   const Format& format = rule.result_format();
+  const bool may_stop_at_largest = rule.may_round_toward_zero && std::isfinite(truth);
   truth = saturated(format, truth);
   const Real tolerance = rule.tolerance(call.x(), truth);
   Interval close{sum_to_odd(truth, -tolerance), sum_to_odd(truth, tolerance)};
+  if (may_stop_at_largest)
+    close = hull(close, {format.round(truth, Rounding::TowardZero),
+                         format.round(truth, Rounding::TowardZero)});
   if (close.high >= format.overflow()) close.high = kInfinity;
   if (close.low <= -format.overflow()) close.low = -kInfinity;
   return close;
@@ -87,7 +89,11 @@ Fit fit_of_derived_form(const Rule& rule, const Call& call, double got) {
 }
 
 Fit fit_of_bound(const Rule& rule, const Call& call, double got, Real truth) {
-  if (std::isnan(truth)) return std::isnan(got) ? Fit::Excused : Fit::Outside;
+  if (std::isnan(truth)) {
+    const bool anything_goes =
+        rule.bound.kind == Bound::Kind::None && rule.function->prescribed == nullptr;
+    return std::isnan(got) || anything_goes ? Fit::Excused : Fit::Outside;
+  }
   const bool exactly = admits_no_error(rule, call);
   const Interval close = close_to(rule, call, truth, exactly);
   if (got == 0 && may_flush_result(rule, close, truth, exactly)) return Fit::Excused;
@@ -121,9 +127,9 @@ Fit fit_of_rereading(const Rule& rule, const Call& call, double got, std::size_t
                      bool changed) {
   if (position == rule.function->arity()) {
     if (!changed) return Fit::Outside;
-    const Real truth = rule.function->truth(call);
-    if (rule.assumes_finite && !is_finite(rule, call, truth)) return Fit::Excused;
-    return std::max(fit_of(rule, call, got, truth), Fit::Excused);
+    if (rule.assumes_finite && !is_finite(rule, call, rule.first_result->truth(call)))
+      return Fit::Excused;
+    return std::max(fit_of(rule, call, got, rule.function->truth(call)), Fit::Excused);
   }
   Fit best = fit_of_rereading(rule, call, got, position + 1, changed);
   const double operand = call.arguments[position];
@@ -143,20 +149,25 @@ Fit fit_of_rereading(const Rule& rule, const Call& call, double got, std::size_t
 
 bool is_finite(const Rule& rule, const Call& call, Real truth) {
   return std::ranges::all_of(call.arguments, [](double value) { return std::isfinite(value); }) &&
-         std::isfinite(rule.result_format().round(truth));
+         std::isfinite(rule.first_result->result_format(*rule.type).round(truth));
 }
 
 Verdict judge(const Rule& rule, const Call& call, double got, Real truth) {
   if (!is_covered(rule, call, truth)) return {Outcome::Unchecked};
   Fit fit = fit_of(rule, call, got, truth);
-  if (fit > Fit::Excused) fit = std::min(fit, fit_of_rereading(rule, call, got, 0, false));
+  const bool may_flush_operand = rule.flushes && has_subnormal_operand(rule, call);
+  // OpenCL C 7.5.3: once an operand is flushed, "the sign of the zero is undefined".
+  for (const double reading : {got, -got}) {
+    if (fit > Fit::Excused) fit = std::min(fit, fit_of_rereading(rule, call, reading, 0, false));
+    if (got != 0 || !may_flush_operand) break;
+  }
   if (fit == Fit::Excused) return {Outcome::Permitted};
 
   const Format& format = rule.result_format();
   const UlpError error = ulp_error(format, got, truth);
   if (fit == Fit::Outside) return {Outcome::Broken, error};
   if (fit == Fit::Unbounded) return {Outcome::Unbounded};
-  const bool perhaps_flushed = rule.flushes && (got == 0 || has_subnormal_operand(rule, call));
+  const bool perhaps_flushed = may_flush_operand || (rule.flushes && got == 0);
   const bool clamped = rule.may_round_toward_zero && std::fabs(got) == format.max_finite;
   return {Outcome::Permitted, perhaps_flushed || clamped ? kUnmeasured : error};
 }
@@ -172,6 +183,10 @@ Interval permitted_results(const Rule& rule, const Call& call, Real truth) {
 }
 
 std::string citation(const Rule& rule, const Call& call, Real truth) {
+  if (rule.function->name == "nan") return "a NaN (OpenCL C 6.15.2)";
+  if (rule.function->name == "ilogb" && !std::islessgreater(call.x(), 0.0)) {
+    return "the compiler's own FP_ILOGB0 or FP_ILOGBNAN (OpenCL C 6.15.2.1)";
+  }
   if (std::isnan(truth) || admits_no_error(rule, call)) {
     const Family family = rule.function->family;
     return family == Family::Arithmetic || family == Family::Division

@@ -1,0 +1,33 @@
+find_package(Catch2 REQUIRED)
+
+add_library(clgauge_fault_layer MODULE layer/fault_layer.cpp)
+target_link_libraries(clgauge_fault_layer PRIVATE nlohmann_json::nlohmann_json)
+target_include_directories(clgauge_fault_layer SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+
+file(GLOB self_tests CONFIGURE_DEPENDS self/*.cpp)
+add_executable(clgauge_self_tests ${self_tests})
+target_link_libraries(clgauge_self_tests PRIVATE clgauge_harness Catch2::Catch2)
+target_compile_definitions(clgauge_self_tests PRIVATE
+  CLGAUGE_PROGRAM="$<TARGET_FILE:clgauge>"
+  CLGAUGE_FAULT_LAYER="$<TARGET_FILE:clgauge_fault_layer>"
+  CLGAUGE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# Their time goes into the libraries and the drivers; optimising them only slows the build.
+target_compile_options(clgauge_self_tests PRIVATE -O0)
+add_dependencies(clgauge_self_tests clgauge clgauge_fault_layer)
+
+list(APPEND CMAKE_MODULE_PATH ${Catch2_DIR})
+include(Catch)
+catch_discover_tests(clgauge_self_tests TEST_PREFIX self/ EXTRA_ARGS --rng-seed 1
+  PROPERTIES LABELS self TIMEOUT 600)
+
+if(TARGET clgauge_screen_8)
+  add_test(NAME "self/vector screens share no code with other processors"
+    COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM}
+            "-DOBJECTS=$<TARGET_OBJECTS:clgauge_screen_4>;$<TARGET_OBJECTS:clgauge_screen_8>"
+            -P ${CMAKE_CURRENT_SOURCE_DIR}/self/vector_symbols.cmake)
+  set_tests_properties("self/vector screens share no code with other processors" PROPERTIES LABELS self)
+endif()
+
+add_test(NAME "self/the installed program runs away from the sources"
+  COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/self/install.cmake)
+set_tests_properties("self/the installed program runs away from the sources" PROPERTIES LABELS self)

@@ -9,10 +9,14 @@ namespace {
 
 constexpr std::size_t kEverydayCount = 8 * kLaneGroup;
 
-std::optional<Interval> narrowed_to(const Format& type, const InputSettings& settings) {
-  if (!settings.range) return std::nullopt;
-  const auto [low, high] = *settings.range;
-  return Interval{type.round(low, Rounding::Up), type.round(high, Rounding::Down)};
+// An argument that a function forbids could spoil the lanes beside it, so none is ever passed.
+std::optional<Interval> range_of(const Function& function, const Format& type,
+                                 const InputSettings& settings) {
+  const double limit = function.largest_argument;
+  if (!settings.range && limit == kInfinity) return std::nullopt;
+  const auto [low, high] = settings.range.value_or(std::array{-limit, limit});
+  return Interval{type.round(std::max(low, -limit), Rounding::Up),
+                  type.round(std::min(high, limit), Rounding::Down)};
 }
 
 // Reorders and pads the list so that each lane group has a single second argument.
@@ -36,7 +40,7 @@ Inputs::Inputs(const Function& function, const Format& type, const InputSettings
                const HardPlaces& hard)
     : function_(function),
       type_(type),
-      range_(narrowed_to(type, settings)),
+      range_(range_of(function, type, settings)),
       sampler_(function, type, settings.seed, hard) {
   for (std::size_t i = 0; i < function.arity(); ++i) {
     const Interval& everyday = function.everyday[i];

@@ -253,14 +253,6 @@ class ChunkJudge::TileJudge {
   std::vector<Contender> contenders_;
 };
 
-Rules rules_for(const Function& function, const Format& type, const Capabilities& device,
-                const BuildOptions& options) {
-  Rules rules;
-  for (const Function* result : function.results())
-    rules.push_back(rule_for(*result, type, device, options));
-  return rules;
-}
-
 ChunkJudge::ChunkJudge(const Inputs& inputs, InstructionSet instructions) : inputs_(inputs) {
   for (const Function* result : inputs.function().results()) {
     screens_.push_back(make_screen(*result, inputs.type(), instructions));

@@ -14,12 +14,6 @@
 
 namespace clgauge {
 
-// One rule per result of the function.
-using Rules = std::vector<Rule>;
-
-Rules rules_for(const Function& function, const Format& type, const Capabilities& device,
-                const BuildOptions& options);
-
 // The screen disagreed with MPFR. That is clgauge's fault, and no verdict of the sweep can stand.
 class AuditError : public std::logic_error {
  public:

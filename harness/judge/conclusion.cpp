@@ -151,7 +151,7 @@ class Conclusion {
     result_.worst = example(tally_.worst_failure);
     const Observation worst = observation(tally_.worst_failure);
     result_.rule = worst.witness.unwritten
-                       ? "a kernel that completes has stored its results (OpenCL API 3.3.5)"
+                       ? "a kernel that completes has stored its results (OpenCL API 3.2.2)"
                        : citation(*worst.rule, worst.call, worst.truth);
     // The first of each kind, so that even a rare kind can refute a diagnosis.
     std::vector<Witness> witnesses = tally_.failures.sample();

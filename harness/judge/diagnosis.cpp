@@ -119,7 +119,7 @@ std::optional<Score> score(const Misreading& misreading, std::span<const Observa
     const bool fits =
         misreading.float_result
             ? gap <= tolerance && !std::islessgreater(seen.got, kFloat.round(seen.got))
-            : gap <= tolerance && gap * kFarBetter < distance(seen, seen.truth);
+            : gap <= tolerance && gap * kFarBetter <= distance(seen, seen.truth);
     if (!fits && 5 * ++misses > wrong.size()) return std::nullopt;
     if (!fits) continue;
     ++score.fitting;

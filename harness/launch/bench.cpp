@@ -42,52 +42,34 @@ Bench::Bench(Session& session, std::span<const Probe> probes, const Inputs& inpu
       capacity_(capacity),
       queue_(session.context, session.device),
       kernels_(probes.size()) {
-  std::size_t widest = 0;
   for (const Function* result : inputs.function().results()) {
-    const Format& format = result->result_format(inputs.type());
-    result_formats_.push_back(&format);
-    current_.emplace_back(session.context, CL_MEM_READ_WRITE, capacity * format.bytes);
-    if (compare_on_device)
-      last_read_.emplace_back(session.context, CL_MEM_READ_WRITE, capacity * format.bytes);
-    widest = std::max(widest, format.bytes);
-  }
-  for (std::size_t i = 0; i < kPoisons.size(); ++i) {
-    std::vector<std::byte> poison(capacity * widest, kPoisons[i]);
-    poisons_[i] = cl::Buffer(session.context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
-                             poison.size(), poison.data());
+    result_formats_.push_back(&result->result_format(inputs.type()));
   }
   if (compare_on_device) comparer_ = Comparer::create(session, queue_);
+  // Now, while the caller watches for the driver to crash or hang.
+  this->inputs(Feed::All);
 }
 
-std::byte* Bench::allocate(std::size_t bytes) {
-  return host_memory_.emplace_back(session_.context, queue_, bytes).data();
-}
-
-const WritableColumns& Bench::inputs(Feed feed) {
-  InputBuffers& buffers = feeds_[static_cast<std::size_t>(feed)];
-  for (std::size_t i = buffers.device.size(); i < inputs_.function().arity(); ++i) {
-    const std::size_t bytes =
-        capacity_ * inputs_.function().operand_format(i, inputs_.type()).bytes;
-    buffers.host[i] = allocate(bytes);
-    buffers.device.emplace_back(session_.context, CL_MEM_READ_ONLY, bytes);
+WritableColumns Bench::inputs(Feed feed) {
+  Buffers& buffers = feeds_[static_cast<std::size_t>(feed)];
+  WritableColumns columns{};
+  for (std::size_t i = 0; i < inputs_.function().arity(); ++i) {
+    const Format& format = inputs_.function().operand_format(i, inputs_.type());
+    if (i == buffers.size()) buffers.emplace_back(session_, queue_, capacity_ * format.bytes);
+    columns[i] = buffers[i].host();
   }
-  return buffers.host;
+  return columns;
 }
 
 void Bench::upload(Feed feed, std::size_t count) {
-  const InputBuffers& buffers = feeds_[static_cast<std::size_t>(feed)];
+  const WritableColumns columns = inputs(feed);
   const std::size_t padded = round_up(count, kLaunchQuantum);
-  const Operands last = inputs_.load(readable(buffers.host), count - 1);
-  for (std::size_t i = count; i < padded; ++i) inputs_.store(buffers.host, i, last);
-  for (std::size_t i = 0; i < buffers.device.size(); ++i) {
-    const std::size_t bytes = padded * inputs_.function().operand_format(i, inputs_.type()).bytes;
-    queue_.enqueueWriteBuffer(buffers.device[i], CL_FALSE, 0, bytes, buffers.host[i]);
+  const Operands last = inputs_.load(readable(columns), count - 1);
+  for (std::size_t i = count; i < padded; ++i) inputs_.store(columns, i, last);
+  for (std::size_t i = 0; i < inputs_.function().arity(); ++i) {
+    const Format& format = inputs_.function().operand_format(i, inputs_.type());
+    feeds_[static_cast<std::size_t>(feed)][i].upload(padded * format.bytes);
   }
-}
-
-void Bench::forget_outputs() {
-  results_in_use_ = 0;
-  last_read_copy_ = nullptr;
 }
 
 Bench::Kernel& Bench::kernel_for(std::size_t probe) {
@@ -103,92 +85,94 @@ Bench::Kernel& Bench::kernel_for(std::size_t probe) {
   return entry;
 }
 
-void Bench::enqueue(std::size_t probe, Feed feed, std::size_t count, std::size_t poison) {
-  auto& [kernel, work_group] = kernel_for(probe);
-  const std::size_t width = probes_[probe].task->what.width;
-  const std::size_t work_items = round_up(round_up(count, kLaneGroup) / width, work_group);
-  cl_uint argument = 0;
-  for (std::size_t i = 0; i < current_.size(); ++i) {
-    queue_.enqueueCopyBuffer(poisons_[poison], current_[i], 0, 0,
-                             work_items * width * result_formats_[i]->bytes);
-    kernel.setArg(argument++, current_[i]);
-  }
-  for (const cl::Buffer& input : feeds_[static_cast<std::size_t>(feed)].device)
-    kernel.setArg(argument++, input);
-  queue_.enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange(work_items),
-                              cl::NDRange(work_group));
-}
-
-bool Bench::repeats_last_read(std::size_t count) {
-  if (!comparer_ || last_read_copy_ == nullptr || count % kLaunchQuantum != 0) return false;
-  for (std::size_t i = 0; i < current_.size(); ++i) {
-    if (!comparer_->equal(current_[i], last_read_[i], count * result_formats_[i]->bytes))
-      return false;
-  }
-  return true;
-}
-
-Bench::HostResults& Bench::read_back(std::size_t count) {
+Bench::Results& Bench::enqueue(const Launch& launch, std::size_t poison) {
   if (results_in_use_ == results_.size()) {
-    HostResults& fresh = results_.emplace_back();
-    for (std::size_t i = 0; i < current_.size(); ++i) {
-      fresh.output.columns[i] = fresh.columns[i] = allocate(capacity_ * result_formats_[i]->bytes);
+    Results& fresh = results_.emplace_back();
+    for (std::size_t i = 0; i < result_formats_.size(); ++i) {
+      fresh.output.columns[i] =
+          fresh.buffers.emplace_back(session_, queue_, capacity_ * result_formats_[i]->bytes)
+              .host();
     }
   }
-  HostResults& results = results_[results_in_use_++];
-  for (std::size_t i = 0; i < current_.size(); ++i) {
-    queue_.enqueueReadBuffer(current_[i], CL_TRUE, 0, count * result_formats_[i]->bytes,
-                             results.columns[i]);
-    results.output.unwritten[i].clear();
+  Results& results = results_[results_in_use_++];
+  auto& [kernel, work_group] = kernel_for(launch.probe);
+  const std::size_t width = probes_[launch.probe].task->what.width;
+  const std::size_t work_items = round_up(round_up(launch.count, kLaneGroup) / width, work_group);
+  cl_uint argument = 0;
+  for (const MirroredBuffer& result : results.buffers) {
+    result.fill_device(kPoisons[poison], work_items * width * result_formats_[argument]->bytes);
+    kernel.setArg(argument++, result.device());
   }
+  for (const MirroredBuffer& input : feeds_[static_cast<std::size_t>(launch.feed)])
+    kernel.setArg(argument++, input.device());
+  queue_.enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange(work_items),
+                              cl::NDRange(work_group));
   return results;
 }
 
-void Bench::confirm_unwritten(HostResults& results, std::size_t probe, Feed feed,
-                              std::size_t count) {
-  enqueue(probe, feed, count, 1);
-  const HostResults& again = read_back(count);
-  for (std::size_t r = 0; r < current_.size(); ++r) {
+void Bench::download(Results& results, std::size_t count) const {
+  results.output.unwritten = {};
+  results.holds_poison = false;
+  for (std::size_t i = 0; i < result_formats_.size(); ++i) {
+    results.buffers[i].download(count * result_formats_[i]->bytes);
+    results.holds_poison |= holds_poison(*result_formats_[i], results.output.columns[i], count);
+  }
+}
+
+void Bench::confirm_unwritten(Results& results, const Launch& launch) {
+  Results& again = enqueue(launch, 1);
+  download(again, launch.count);
+  for (std::size_t r = 0; r < result_formats_.size(); ++r) {
     const Format& format = *result_formats_[r];
-    for (std::size_t i = 0; i < count; ++i) {
-      if (format.load(results.columns[r], i) != poison_bits(format, 0) ||
-          format.load(again.columns[r], i) != poison_bits(format, 1))
-        continue;
-      results.output.unwritten[r].resize(capacity_ / kTileSize);
-      results.output.unwritten[r][i / kTileSize].set(i % kTileSize);
+    for (std::size_t i = 0; i < launch.count; ++i) {
+      if (format.load(results.output.columns[r], i) == poison_bits(format, 0) &&
+          format.load(again.output.columns[r], i) == poison_bits(format, 1)) {
+        results.output.unwritten[r].resize(capacity_ / kTileSize);
+        results.output.unwritten[r][i / kTileSize].set(i % kTileSize);
+      }
     }
   }
   --results_in_use_;
 }
 
-bool Bench::same_results(const HostResults& a, const HostResults& b, std::size_t count) const {
-  for (std::size_t i = 0; i < current_.size(); ++i) {
-    if (std::memcmp(a.columns[i], b.columns[i], count * result_formats_[i]->bytes) != 0)
-      return false;
+template <class Equal>
+const Output* Bench::take_twin(std::size_t count, Equal equal) {
+  const Results& newest = results_[results_in_use_ - 1];
+  // Latest first: neighbouring cases differ only in width.
+  for (std::size_t earlier = results_in_use_ - 1; earlier-- > 0;) {
+    const Results& other = results_[earlier];
+    bool same = !other.holds_poison;
+    for (std::size_t i = 0; same && i < result_formats_.size(); ++i) {
+      same = equal(other.buffers[i], newest.buffers[i], count * result_formats_[i]->bytes);
+    }
+    if (same) {
+      --results_in_use_;
+      return &other.output;
+    }
   }
-  return true;
+  return nullptr;
 }
 
 const Output& Bench::launch(std::size_t probe, Feed feed, std::size_t count) {
+  const auto equal_on_device = [&](const MirroredBuffer& a, const MirroredBuffer& b,
+                                   std::size_t bytes) {
+    return comparer_->equal(a.device(), b.device(), bytes);
+  };
+  const auto equal_on_host = [](const MirroredBuffer& a, const MirroredBuffer& b,
+                                std::size_t bytes) {
+    return std::memcmp(a.host(), b.host(), bytes) == 0;
+  };
   const Watch watch = session_.parent.watch(Step::Launch, *probes_[probe].task);
-  enqueue(probe, feed, count, 0);
-  if (repeats_last_read(count)) return last_read_copy_->output;
+  const Launch launch{probe, feed, count};
+  Results& results = enqueue(launch, 0);
+  const bool compares_on_device = comparer_ && count % kLaunchQuantum == 0;
+  const Output* twin = compares_on_device ? take_twin(count, equal_on_device) : nullptr;
+  if (twin != nullptr) return *twin;
 
-  HostResults& results = read_back(count);
-  for (std::size_t i = 0; i < current_.size(); ++i) {
-    if (!holds_poison(*result_formats_[i], results.columns[i], count)) continue;
-    // Equal bits could be a true result in one kernel and unwritten in another: share nothing.
-    confirm_unwritten(results, probe, feed, count);
-    return results.output;
-  }
-  const auto earlier = results_.begin() + static_cast<std::ptrdiff_t>(results_in_use_) - 1;
-  const auto twin = std::find_if(results_.begin(), earlier, [&](const HostResults& other) {
-    return same_results(other, results, count);
-  });
-  if (twin != earlier) --results_in_use_;
-  last_read_copy_ = &*twin;
-  if (comparer_) std::swap(current_, last_read_);
-  return twin->output;
+  download(results, count);
+  if (results.holds_poison) confirm_unwritten(results, launch);
+  if (!compares_on_device) twin = take_twin(count, equal_on_host);
+  return twin != nullptr ? *twin : results.output;
 }
 
 }  // namespace clgauge

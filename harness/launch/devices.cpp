@@ -44,7 +44,7 @@ cl_device_fp_config config_of(const cl::Device& device, cl_device_info query) {
 
 FormatSupport support_from(cl_device_fp_config config, bool supported) {
   return {supported, (config & CL_FP_DENORM) != 0, (config & CL_FP_INF_NAN) != 0,
-          (config & CL_FP_ROUND_TO_NEAREST) != 0};
+          (config & CL_FP_ROUND_TO_NEAREST) != 0 || (config & CL_FP_ROUND_TO_ZERO) == 0};
 }
 
 Capabilities capabilities_of(const cl::Device& device) {

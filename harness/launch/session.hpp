@@ -8,6 +8,10 @@
 
 namespace clgauge {
 
+constexpr std::size_t round_up(std::size_t value, std::size_t multiple) {
+  return (value + multiple - 1) / multiple * multiple;
+}
+
 struct Build {
   cl::Program program;
   cl_int status;
@@ -21,6 +25,8 @@ struct Session {
       : device(chosen), info(std::move(description)), context(chosen), parent(link) {}
 
   [[nodiscard]] Build build(const std::string& source, const std::string& options) const;
+
+  [[nodiscard]] bool on_cpu() const { return info.type == "cpu"; }
 
   cl::Device device;
   DeviceInfo info;

@@ -14,7 +14,7 @@ namespace {
 // For all threads' buffers together, should every kernel return something different.
 constexpr std::size_t kBufferBudget = std::size_t{384} << 20U;
 // A CPU driver is fastest while a chunk stays in cache; a GPU needs more to hide its latency.
-constexpr std::size_t kLargestChunkOnCpu = 16 * kLaunchQuantum;
+constexpr std::size_t kLargestChunkOnCpu = 32 * kLaunchQuantum;
 constexpr std::size_t kLargestChunk = 64 * kLaunchQuantum;
 
 Feed feed_for(const Rules& rules) { return rules[0].assumes_finite ? Feed::Finite : Feed::All; }
@@ -44,7 +44,7 @@ class Sweep {
     std::deque<Station> stations;
     {
       const Watch watch = session_.parent.watch(Step::Launch, tasks_);
-      const bool compare_on_device = !on_cpu() && chunks_ > 2 && probes_.size() > 1;
+      const bool compare_on_device = !session_.on_cpu() && chunks_ > 2 && probes_.size() > 1;
       for (std::size_t i = 0; i < threads_; ++i) {
         stations.emplace_back(session_, probes_, inputs_, chunk_size_, compare_on_device);
       }
@@ -84,16 +84,14 @@ class Sweep {
     ChunkJudge judge;
   };
 
-  [[nodiscard]] bool on_cpu() const { return session_.info.type == "cpu"; }
-
   [[nodiscard]] std::size_t chunk_size(std::size_t threads) const {
     const Function& function = inputs_.function();
     const std::size_t buffers =
-        (probes_.size() + 3) * function.results().size() + 4 * function.arity() + 2;
+        (probes_.size() + 1) * function.results().size() + 2 * function.arity();
     const std::size_t affordable =
         kBufferBudget / threads / buffers / std::max(inputs_.type().bytes, kInt.bytes);
     const std::size_t wanted = std::min<std::uint64_t>(
-        {affordable, inputs_.size(), on_cpu() ? kLargestChunkOnCpu : kLargestChunk});
+        {affordable, inputs_.size(), session_.on_cpu() ? kLargestChunkOnCpu : kLargestChunk});
     return std::max(round_up(wanted, kLaunchQuantum), kLaunchQuantum);
   }
 
@@ -183,7 +181,9 @@ class Sweep {
 
 void sweep(Session& session, std::span<const Probe> probes, const InputSettings& settings,
            std::size_t threads) {
-  Sweep(session, probes, settings, threads).run();
+  // A CPU driver computes on the same cores; one more thread uses them while the others wait for
+  // it.
+  Sweep(session, probes, settings, threads > 1 && session.on_cpu() ? threads + 1 : threads).run();
 }
 
 }  // namespace clgauge

@@ -11,9 +11,8 @@ Screen::~Screen() = default;
 Interval Screen::enclosure(std::size_t i, bool prescribed) const {
   const Real value = approximation(i);
   if (margin() == 0 || prescribed || !std::isfinite(value)) return {value, value};
-  // The second term covers an approximation that underflowed, far below the judged format.
-  const Real underflow = margin() < 0x1p-53L ? 0x1p-7000L : 0x1p-1000L;
-  const Real radius = std::fabs(value) * margin() + underflow;
+
+  const Real radius = std::fabs(value) * margin() + underflow_margin();
   return {value - radius, value + radius};
 }
 

@@ -44,6 +44,8 @@ class Screen {
   [[nodiscard]] virtual const TileMask& edges() const = 0;
   // The approximations of a finite, nonzero truth lie within this fraction of it.
   [[nodiscard]] virtual Real margin() const = 0;
+  // An absolute margin, far below the judged format, for an approximation that may underflow.
+  [[nodiscard]] virtual Real underflow_margin() const = 0;
   [[nodiscard]] virtual Real approximation(std::size_t i) const = 0;
   // The most by which the margin can move an error.
   [[nodiscard]] virtual UlpError slack() const = 0;

@@ -28,7 +28,7 @@ class Sieve {
 
   [[nodiscard]] auto clearly_permitted(V x, V truth, V got) const {
     const Measure m = measure(x, truth, got);
-    auto close = m.error < (truncates_ ? all(1) : m.limit);
+    auto close = m.error < m.limit;
     if (truncates_)
       close = close && m.aligned <= m.magnitude * (1 - margin_) && m.aligned < kInfinity;
     // An exact zero or infinity may be prescribed, so only that very value is clear.

@@ -30,9 +30,14 @@ struct TileMask {
     return (words[i / kWordBits] >> (i % kWordBits) & 1U) != 0;
   }
 
+  [[nodiscard]] bool none() const { return words == decltype(words){}; }
+
   [[nodiscard]] std::size_t count() const {
     std::size_t total = 0;
-    for (const std::uint64_t word : words) total += word == 0 ? 0 : std::popcount(word);
+    for (const std::uint64_t word : words) {
+      // Without a popcount instruction, the two usual words are worth a test.
+      total += word == 0 ? 0 : ~word == 0 ? kWordBits : std::popcount(word);
+    }
     return total;
   }
 

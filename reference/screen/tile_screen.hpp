@@ -24,16 +24,18 @@ class TileScreen final : public Screen {
 
  public:
   TileScreen(const Function& function, const Format& type)
-      : function_(function), type_(type), row_(row_of(function)) {}
+      : function_(function),
+        type_(type),
+        row_(row_of(function)),
+        approximate_(approximator(std::make_index_sequence<Table::kRows.size()>())) {}
 
   void load(const OperandColumns& operands) override {
     for (std::size_t i = 0; i < function_.arity(); ++i) {
       widen(function_.operand_format(i, type_), operands[i], arguments_[i]);
     }
-    for (std::size_t i = 0; i < kTileSize; i += Lanes<V>::kCount) {
-      Lanes<V>::store(&truth_[i],
-                      row_.value({argument(0, i), argument(1, i), argument(2, i), type_}));
-    }
+    (this->*approximate_)();
+    edges_ = {};
+    if (function_.arity() == 1 && &type_ == &kFloat && !may_hold_edge(operands[0])) return;
     edges_ = any_argument([&](V magnitude, std::size_t i) {
       const auto nan_ignored = Table::is_nan(magnitude) && !Table::is_nan(truth(i));
       return magnitude == 0 || magnitude == 1 || magnitude == kInfinity || nan_ignored;
@@ -41,8 +43,6 @@ class TileScreen final : public Screen {
   }
 
   Sifted sift(const Rule& rule, const std::byte* results, const QuietErrors& quiet) override {
-    widen(rule.result_format(), results, got_);
-    const Sieve<V> sieve(rule, static_cast<Number>(margin()), slack(), quiet);
     Sifted sifted;
     if (rule.magnitudes.high < kInfinity) {
       const auto low = static_cast<Number>(rule.magnitudes.low);
@@ -50,8 +50,19 @@ class TileScreen final : public Screen {
       sifted.unchecked = any_argument(
           [&](V magnitude, std::size_t) { return magnitude < low || magnitude > high; });
     }
-    const TileMask open = ~(edges_ | sifted.unchecked);
-    sifted.permitted = where(open, [&](std::size_t i) {
+    TileMask open = ~(edges_ | sifted.unchecked);
+
+    // Every bound in ulps admits the nearest float, and most results are just that.
+    if (&rule.result_format() == &kFloat && !rule.rounds_once() &&
+        quiet.permitted > 0.5 + slack()) {
+      sifted.permitted = open & runs_of_nearest_floats(results);
+      open &= ~sifted.permitted;
+    }
+    if (open.none()) return sifted;
+
+    widen(rule.result_format(), results, got_);
+    const Sieve<V> sieve(rule, static_cast<Number>(margin()), slack(), quiet);
+    sifted.permitted |= where(open, [&](std::size_t i) {
       return sieve.clearly_permitted(argument(0, i), truth(i), Lanes<V>::load(&got_[i]));
     });
     const bool has_excuses = function_.special != nullptr || rule.may_round_toward_zero ||
@@ -60,7 +71,7 @@ class TileScreen final : public Screen {
     sifted.broken = where(open & ~sifted.permitted, [&](std::size_t i) {
       return sieve.clearly_broken(argument(0, i), truth(i), Lanes<V>::load(&got_[i]));
     });
-    if (rule.flushes && sifted.broken.count() != 0) {
+    if (rule.flushes && !sifted.broken.none()) {
       sifted.broken &=
           ~any_argument([&](V magnitude, std::size_t) { return magnitude < type_.min_normal; });
     }
@@ -84,6 +95,11 @@ class TileScreen final : public Screen {
     return row_.accuracy == Accuracy::Rounded ? kEpsilon : 16 * kEpsilon;
   }
 
+  [[nodiscard]] Real underflow_margin() const override {
+    if (row_.accuracy != Accuracy::Library) return 0;
+    return std::is_same_v<Number, Real> ? 0x1p-7000L : 0x1p-1000L;
+  }
+
   [[nodiscard]] UlpError slack() const override {
     const Format& format = function_.result_format(type_);
     // Rounded to odd at fewer bits than MPFR's truth, an "exact" double is a little off it.
@@ -94,6 +110,56 @@ class TileScreen final : public Screen {
 
  private:
   static constexpr Real kEpsilon = std::numeric_limits<Number>::epsilon();
+
+  using Approximator = void (TileScreen::*)();
+
+  // A loop per row, so that the row's formula is inlined into it.
+  template <std::size_t row>
+  void approximate() {
+    constexpr auto kValue = Table::kRows[row].value;
+    for (std::size_t i = 0; i < kTileSize; i += Lanes<V>::kCount) {
+      Lanes<V>::store(&truth_[i], kValue({argument(0, i), argument(1, i), argument(2, i), type_}));
+    }
+  }
+
+  template <std::size_t... rows>
+  [[nodiscard]] Approximator approximator(std::index_sequence<rows...> /*all*/) const {
+    constexpr std::array kAll{&TileScreen::approximate<rows>...};
+    return kAll[&row_ - Table::kRows.data()];
+  }
+
+  static std::uint32_t float_bits(const std::byte* column, std::size_t i) {
+    std::uint32_t bits = 0;
+    std::memcpy(&bits, column + i * sizeof bits, sizeof bits);
+    return bits;
+  }
+
+  // Whether any float is zero, one, infinite or a NaN.
+  static bool may_hold_edge(const std::byte* floats) {
+    constexpr auto kOne = std::bit_cast<std::uint32_t>(1.0F);
+    constexpr auto kLargest = std::bit_cast<std::uint32_t>(std::numeric_limits<float>::max());
+    std::uint32_t found = 0;
+    for (std::size_t i = 0; i < kTileSize; ++i) {
+      const std::uint32_t magnitude = float_bits(floats, i) & INT32_MAX;
+      found |= magnitude - 1 >= kLargest || magnitude == kOne ? 1 : 0;
+    }
+    return found != 0;
+  }
+
+  // The words of the mask in which every result is the approximation, rounded to nearest.
+  [[nodiscard]] TileMask runs_of_nearest_floats(const std::byte* results) const {
+    TileMask runs;
+    for (std::size_t w = 0; w < TileMask::kWords; ++w) {
+      std::uint32_t differences = 0;
+      for (std::size_t bit = 0; bit < TileMask::kWordBits; ++bit) {
+        const std::size_t i = w * TileMask::kWordBits + bit;
+        differences |=
+            std::bit_cast<std::uint32_t>(static_cast<float>(truth_[i])) ^ float_bits(results, i);
+      }
+      runs.words[w] = differences == 0 ? ~std::uint64_t{0} : 0;
+    }
+    return runs;
+  }
 
   static const typename Table::Row& row_of(const Function& function) {
     for (const auto& row : Table::kRows) {
@@ -152,6 +218,7 @@ class TileScreen final : public Screen {
   const Function& function_;
   const Format& type_;
   const typename Table::Row& row_;
+  Approximator approximate_;
 };
 
 }  // namespace clgauge::screen

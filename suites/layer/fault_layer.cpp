@@ -1,0 +1,143 @@
+// An OpenCL loader layer that plants faults in a real driver. PLANTED_FAULTS holds them as JSON:
+//   "replace":  [[TEXT, NEW], ...]    rewrites program sources
+//   "drop_option": TEXT               removes that text from build options
+//   "device":   {"QUERY": VALUE}      answers clGetDeviceInfo; QUERY is the number, in decimal
+//   "build":    {"if": TEXT, "do": ACTION}   for programs whose source or options hold TEXT
+//   "launch":   {"if": TEXT, "do": ACTION}   for kernels whose name holds TEXT
+//   "flush_host": true                leaves the calling thread flushing subnormals
+// ACTION is "crash", "hang", "error", "nothing" or "crash in company" (of other kernels).
+#define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl_layer.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <iostream>
+#include <nlohmann/json.hpp>
+#include <optional>
+
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
+
+namespace {
+
+using nlohmann::json;
+
+const cl_icd_dispatch* driver = nullptr;
+cl_icd_dispatch layer;
+
+const json& faults() {
+  static const json parsed = json::parse(std::getenv("PLANTED_FAULTS"));
+  return parsed;
+}
+
+void replace_all(std::string& text, const std::string& from, const std::string& to) {
+  for (std::size_t at = text.find(from); at != std::string::npos;
+       at = text.find(from, at + to.size())) {
+    text.replace(at, from.size(), to);
+  }
+}
+
+// The status to return in place of calling the driver, if any.
+std::optional<cl_int> misbehave(const char* step, const std::string& subject, cl_int error) {
+  if (!faults().contains(step) ||
+      subject.find(faults()[step]["if"].get<std::string>()) == std::string::npos)
+    return std::nullopt;
+  const std::string action = faults()[step]["do"];
+  const bool in_company = subject.find("__kernel") != subject.rfind("__kernel");
+  if (action == "crash" || (action == "crash in company" && in_company)) {
+    std::cerr << "planted last words \xff\x1b[2J" << std::endl;
+    std::signal(SIGSEGV, SIG_DFL);
+    std::raise(SIGSEGV);
+  }
+  while (action == "hang") pause();
+  if (action == "error") return error;
+  return action == "nothing" ? std::optional(CL_SUCCESS) : std::nullopt;
+}
+
+template <class Query, class Object>
+std::string text_of(Query query, Object object, cl_uint name) {
+  std::size_t size = 0;
+  query(object, name, 0, nullptr, &size);
+  std::string text(size, '\0');
+  query(object, name, size, text.data(), nullptr);
+  return text;
+}
+
+cl_int answer(const void* value, std::size_t size, std::size_t room, void* out,
+              std::size_t* size_out) {
+  if (size_out != nullptr) *size_out = size;
+  if (out == nullptr) return CL_SUCCESS;
+  if (room < size) return CL_INVALID_VALUE;
+  std::memcpy(out, value, size);
+  return CL_SUCCESS;
+}
+
+cl_int get_device_info(cl_device_id device, cl_device_info name, std::size_t room, void* out,
+                       std::size_t* size_out) {
+  const json planted = faults().value("device", json::object()).value(std::to_string(name), json());
+  if (planted.is_null()) return driver->clGetDeviceInfo(device, name, room, out, size_out);
+  if (planted.is_string()) {
+    const std::string text = planted;
+    return answer(text.c_str(), text.size() + 1, room, out, size_out);
+  }
+  const cl_bitfield bits = planted;
+  return answer(&bits, sizeof bits, room, out, size_out);
+}
+
+cl_program create_program(cl_context context, cl_uint /*count*/, const char** strings,
+                          const std::size_t* lengths, cl_int* status) {
+  std::string source(strings[0], lengths[0]);
+  for (const json& change : faults().value("replace", json::array()))
+    replace_all(source, change[0], change[1]);
+  const char* text = source.c_str();
+  return driver->clCreateProgramWithSource(context, 1, &text, nullptr, status);
+}
+
+cl_int build_program(cl_program program, cl_uint count, const cl_device_id* devices,
+                     const char* given, void (*notify)(cl_program, void*), void* data) {
+  std::string options = given;
+  const std::string source = text_of(driver->clGetProgramInfo, program, CL_PROGRAM_SOURCE);
+  if (const auto status = misbehave("build", source + options, CL_BUILD_PROGRAM_FAILURE))
+    return *status;
+  if (faults().contains("drop_option")) replace_all(options, faults()["drop_option"], "");
+  return driver->clBuildProgram(program, count, devices, options.c_str(), notify, data);
+}
+
+cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+              const std::size_t* offset, const std::size_t* global, const std::size_t* local,
+              cl_uint waits, const cl_event* wait_list, cl_event* event) {
+  const std::string name = text_of(driver->clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME);
+  if (const auto status = misbehave("launch", name, CL_OUT_OF_RESOURCES)) return *status;
+#ifdef __x86_64__
+  constexpr unsigned kFlushAndTreatAsZero = 0x8040;
+  if (faults().contains("flush_host")) _mm_setcsr(_mm_getcsr() | kFlushAndTreatAsZero);
+#endif
+  return driver->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits,
+                                        wait_list, event);
+}
+
+}  // namespace
+
+// The parameter names are those of the loader's header.
+cl_int clGetLayerInfo(cl_layer_info param_name, std::size_t param_value_size, void* param_value,
+                      std::size_t* param_value_size_ret) {
+  if (param_name != CL_LAYER_API_VERSION) return CL_INVALID_VALUE;
+  const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
+  return answer(&version, sizeof version, param_value_size, param_value, param_value_size_ret);
+}
+
+cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch,
+                   cl_uint* num_entries_ret, const cl_icd_dispatch** layer_dispatch_ret) {
+  driver = target_dispatch;
+  layer.clGetDeviceInfo = get_device_info;
+  layer.clCreateProgramWithSource = create_program;
+  layer.clBuildProgram = build_program;
+  layer.clEnqueueNDRangeKernel = launch;
+  *layer_dispatch_ret = &layer;
+  *num_entries_ret = std::min<cl_uint>(num_entries, sizeof layer / sizeof(void*));
+  return CL_SUCCESS;
+}

@@ -1,0 +1,105 @@
+#include "harness/inputs/inputs.hpp"
+
+#include <set>
+
+#include "harness/inputs/pi_multiples.hpp"
+#include "harness/inputs/special_values.hpp"
+#include "suites/self/catch.hpp"
+
+namespace clgauge::test {
+namespace {
+
+std::vector<Call> calls(const std::string& name, const Format& type,
+                        const InputSettings& settings) {
+  const Function& function = *find_function(name);
+  const Inputs inputs(function, type, settings);
+  std::vector<Call> list;
+  for (std::uint64_t i = 0; i < inputs.size(); ++i)
+    list.push_back(function.call(inputs.at(i), type));
+  return list;
+}
+
+bool has_x(const std::vector<Call>& list, double x) {
+  return std::ranges::count(list, x, &Call::x) > 0;
+}
+
+TEST_CASE("an enumeration holds each value once, however it is cut into chunks") {
+  const auto count = GENERATE(as<std::uint64_t>{}, 1, 65536, (1 << 20) + 1, (3 << 20) + 7);
+  constexpr std::int64_t kFirst = -1000;
+  const Enumeration all(kFloat, kFirst, count);
+  std::vector<std::byte> column(count * kFloat.bytes);
+  Random random(2, count);
+  for (std::uint64_t done = 0; done < count;) {
+    const std::uint64_t length = std::min<std::uint64_t>(count - done, random.between(1, 9999));
+    all.fill(done, length, &column[done * kFloat.bytes]);
+    done += length;
+  }
+  std::vector<bool> seen(count);
+  for (std::uint64_t i = 0; i < count; ++i)
+    seen.at(kFloat.ordinal(kFloat.load(column.data(), i)) - kFirst) = true;
+  CHECK(std::count(seen.begin(), seen.end(), false) == 0);
+}
+
+TEST_CASE("one argument is swept whole when the samples allow") {
+  const InputSettings exhaustive{std::uint64_t{1} << 32U, 0, {}};
+  CHECK(Inputs(*find_function("cos"), kFloat, exhaustive).size() == exhaustive.samples);
+  CHECK(Inputs(*find_function("cos"), kHalf, exhaustive).size() == 65536);
+  CHECK(Inputs(*find_function("cos"), kDouble, exhaustive).size() > exhaustive.samples);
+}
+
+TEST_CASE("all pairs of special values are there") {
+  for (const std::string name : {"pow", "fma", "fmax.scalar"}) {
+    const Inputs inputs(*find_function(name), kFloat, {});
+    std::set<std::pair<Bits, Bits>> pairs;
+    for (std::uint64_t i = 0; i < inputs.size(); ++i)
+      pairs.emplace(inputs.at(i)[0], inputs.at(i)[1]);
+    const std::vector<Bits> specials = special_values(kFloat, kFloat);
+    std::size_t found = 0;
+    for (const Bits x : specials) {
+      for (const Bits y : specials) found += pairs.count({x, y});
+    }
+    CHECK(found == specials.size() * specials.size());
+  }
+}
+
+TEST_CASE("hard places are found without being listed") {
+  const std::vector<Call> exp = calls("exp", kFloat, {});
+  CHECK(has_x(exp, 0x1.62e42ep+6));   // the last finite result
+  CHECK(has_x(exp, 0x1.62e43p+6));    // the first overflow
+  CHECK(has_x(exp, -0x1.5d58ap+6));   // the first subnormal
+  CHECK(has_x(exp, -0x1.9fe36ap+6));  // the first zero
+  CHECK(has_x(calls("tgamma", kDouble, {}), std::nextafter(-170.0, 0.0)));
+  CHECK(has_x(calls("cospi", kFloat, {}), 0x1p22 + 0.5));
+  // The double that is known to come nearest to a multiple of pi/2.
+  CHECK(std::ranges::count(near_multiples_of_half_pi(kDouble), 0x1.6ac5b262ca1ffp+849) > 0);
+}
+
+TEST_CASE("samples reach subnormal results, and put unrelated magnitudes in one vector") {
+  const std::vector<Call> ldexp = calls("ldexp", kDouble, {4000, 0, {}});
+  CHECK(std::count_if(ldexp.end() - 4000, ldexp.end(), [](const Call& call) {
+          return kDouble.is_subnormal(std::ldexp(call.x(), static_cast<int>(call.y())));
+        }) > 100);
+  const std::vector<Call> sin = calls("sin", kFloat, {4000, 0, {}});
+  int mixed = 0;
+  for (std::size_t i = sin.size() / 2 * 2 - 4000; i + 1 < sin.size(); i += 2) {
+    mixed += std::fabs(sin[i].x()) < 0x1p-15 && std::fabs(sin[i + 1].x()) > 0x1p25 ? 1 : 0;
+  }
+  CHECK(mixed > 20);
+}
+
+TEST_CASE("a range holds every floating argument, and a scalar operand serves all lanes") {
+  const std::vector<Call> list = calls("fmin.scalar", kDouble, {5000, 3, {{-0.3, 7}}});
+  const Interval range{-0.3, 7};
+  int wrong = 0;
+  for (std::size_t i = 0; i < list.size(); ++i) {
+    wrong += range.contains(list[i].x()) && range.contains(list[i].y()) &&
+                     list[i].y() == list[i - i % kLaneGroup].y()
+                 ? 0
+                 : 1;
+  }
+  CHECK(wrong == 0);
+  CHECK(has_x(list, -0.3));
+}
+
+}  // namespace
+}  // namespace clgauge::test

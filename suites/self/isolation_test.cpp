@@ -1,0 +1,103 @@
+// Drivers crash, hang and refuse; the run names the case and goes on.
+#include "suites/self/catch.hpp"
+#include "suites/self/program.hpp"
+
+namespace clgauge::test {
+namespace {
+
+constexpr const char* kFourCases = "--function ceil,fabs --type float --flags default --jobs 1";
+
+Json fault(const std::string& step, const std::string& subject, const std::string& action) {
+  return {{step, {{"if", subject}, {"do", action}}}};
+}
+
+void check_only_culprit_has(const Finished& finished, const std::string& status) {
+  INFO(finished.out << finished.err);
+  CHECK(finished.status == 1);
+  CHECK(finished.status_of("ceil/float4/default") == status);
+  for (const std::string id : {"ceil/float/default", "fabs/float/default", "fabs/float4/default"}) {
+    CHECK(finished.status_of(id) == "pass");
+  }
+}
+
+TEST_CASE("a crash is narrowed to its case, and keeps what the driver printed") {
+  const std::string step = GENERATE("build", "launch");
+  const Finished finished = run(kFourCases, fault(step, "probe_ceil_float4", "crash"));
+  check_only_culprit_has(finished, "crash");
+  CHECK(contains(finished.at("ceil/float4/default")["reason"], "during the " + step));
+  CHECK(contains(finished.at("ceil/float4/default")["log"], "planted last words"));
+  CHECK_FALSE(contains(finished.out, "\x1b"));
+}
+
+TEST_CASE("a hang is narrowed to its case") {
+  check_only_culprit_has(
+      run(std::string(kFourCases) + " --timeout 6", fault("launch", "probe_ceil_float4", "hang")),
+      "timeout");
+}
+
+TEST_CASE("a failed build or launch is narrowed to its case") {
+  check_only_culprit_has(run(kFourCases, fault("launch", "probe_ceil_float4", "error")), "error");
+  const Finished finished =
+      run(kFourCases,
+          {{"replace", Json::array({Json::array({"probe_ceil_float4", "no such syntax"})})}});
+  check_only_culprit_has(finished, "error");
+  CHECK(contains(finished.at("ceil/float4/default")["log"], "error"));
+}
+
+TEST_CASE("a crash that no single case repeats is reported, and blamed on none") {
+  const Finished finished = run(kFourCases, fault("build", "probe", "crash in company"));
+  CHECK(finished.status == 0);
+  CHECK(contains(finished.out, "note: the process died during the build"));
+}
+
+TEST_CASE("refused options are an error if standard, and a skip if the user's own") {
+  const Finished standard =
+      run("--case builtin/fabs/float/mad-enable", fault("build", "-cl-mad-enable", "error"));
+  CHECK(standard.status_of("fabs/float/mad-enable") == "error");
+  const Finished own = run("--case builtin/fabs/float/custom --options -cl-no-such-thing");
+  CHECK(own.status_of("fabs/float/custom") == "skip");
+  CHECK(own.status == 3);
+}
+
+TEST_CASE("a driver that leaves the thread flushing subnormals does not falsify the truth") {
+  CHECK(run("--function multiply,sqrt --width 1 --flags default", {{"flush_host", true}}).status ==
+        0);
+}
+
+TEST_CASE("a driver that does not load is named, and a run on all devices is not green") {
+  const Sandbox sandbox;
+  write_file(sandbox.path("vendors/gone.icd"), "libgone.so\n");
+  write_file(sandbox.path("vendors/other.icd"), "libm.so.6\n");
+  const Finished all = sandbox.shell("clgauge run --case builtin/fabs/float/default --out out");
+  CHECK(all.status == 3);
+  CHECK(contains(all.err, "gone.icd does not load: libgone.so: cannot open shared object file"));
+  CHECK(contains(all.err, "libm.so.6 is not an OpenCL driver"));
+  CHECK(all.status_of("fabs/float/default") == "pass");
+  CHECK(sandbox.shell("clgauge run --case builtin/fabs/float/default --device PORTABLE").status ==
+        0);
+  CHECK(sandbox.shell("clgauge devices").status == 3);
+}
+
+// A worker's command line holds the path of its scratch folder.
+constexpr const char* kUntilHung =
+    "clgauge run --case builtin/fabs/float/default --out out & run=$!; "
+    "workers() { grep -ls \"$TMPDIR/clgauge-\" /proc/[0-9]*/cmdline | xargs -r grep -ls ^worker "
+    "-z; }; "
+    "until find tmp -name '*.bc' | grep -q .; do sleep 0.1; done; ";
+
+TEST_CASE("no worker or scratch folder outlives its parent") {
+  const std::string signal = GENERATE("KILL", "TERM");
+  const Sandbox sandbox;
+  const Finished finished =
+      sandbox.shell(std::string(kUntilHung) + "workers | wc -l; kill -" + signal +
+                        " $run; wait $run; status=$?; "
+                        "for i in $(seq 100); do [ -z \"$(workers)\" ] || sleep 0.1; done; echo "
+                        "left: $(workers) $(ls tmp) .; exit $status",
+                    fault("launch", "probe", "hang"));
+  CHECK(contains(finished.out, "\n1\n"));
+  CHECK(contains(finished.out, "left: ."));
+  CHECK(finished.status == (signal == "KILL" ? 137 : 3));
+}
+
+}  // namespace
+}  // namespace clgauge::test

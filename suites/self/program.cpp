@@ -1,0 +1,56 @@
+#include "suites/self/program.hpp"
+
+#include <fmt/core.h>
+#include <sys/wait.h>
+
+#include "harness/text.hpp"
+
+namespace clgauge::test {
+
+namespace fs = std::filesystem;
+
+const Json& Finished::at(const std::string& id) const {
+  if (!results.is_null()) {
+    for (const Json& result : results.at("devices").at(0).at("cases")) {
+      if (result["id"] == "builtin/" + id) return result;
+    }
+  }
+  throw std::out_of_range("no result for " + id + "\n" + out + err);
+}
+
+Sandbox::Sandbox() {
+  fs::create_directories(path("vendors"));
+  fs::create_directories(path("tmp"));
+  fs::copy_file("/etc/OpenCL/vendors/pocl.icd", path("vendors/pocl.icd"));
+}
+
+Finished Sandbox::shell(const std::string& script, const Json& faults) const {
+  constexpr std::size_t kAnySize = std::size_t{1} << 30U;
+  const std::string command = fmt::format(
+      "cd {} && unset OCL_ICD_FILENAMES && export PATH={}:$PATH TMPDIR=$PWD/tmp "
+      "OCL_ICD_VENDORS=$PWD/vendors "
+      "OPENCL_LAYERS={} PLANTED_FAULTS={} && ({}) >stdout 2>stderr",
+      shell_word(folder_.path().string()),
+      shell_word(fs::path(CLGAUGE_PROGRAM).parent_path().string()), shell_word(CLGAUGE_FAULT_LAYER),
+      shell_word(json_text(faults)), script);
+  const int status = std::system(command.c_str());
+  const fs::path results = path("out/results.json");
+  return {WEXITSTATUS(status), read_user_file(path("stdout"), kAnySize),
+          read_user_file(path("stderr"), kAnySize),
+          fs::exists(results) ? Json::parse(read_user_file(results, kAnySize)) : Json()};
+}
+
+Finished run(const std::string& arguments, const Json& faults) {
+  const bool has_samples = arguments.find("--samples") != std::string::npos;
+  return Sandbox().shell(
+      "clgauge run --out out " + arguments + (has_samples ? "" : " --samples 2000"), faults);
+}
+
+Json replacing(const std::string& call, const std::string& planted) {
+  const std::string definition = "#define PROBE_CALL ";
+  return {
+      {"replace",
+       Json::array({Json::array({definition + call + "\n", definition + "(" + planted + ")\n"})})}};
+}
+
+}  // namespace clgauge::test

@@ -1,0 +1,48 @@
+// Runs the real program on PoCL through the real loader, with faults planted by the layer.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "harness/files.hpp"
+#include "harness/record/json.hpp"
+
+namespace clgauge::test {
+
+struct Finished {
+  int status;
+  std::string out;
+  std::string err;
+  Json results;  // null if none were written
+
+  // The first device's case with this id, less the leading "builtin/".
+  [[nodiscard]] const Json& at(const std::string& id) const;
+  [[nodiscard]] std::string status_of(const std::string& id) const { return at(id)["status"]; }
+  [[nodiscard]] std::string diagnosis_of(const std::string& id) const {
+    return at(id).value("diagnosis", "");
+  }
+};
+
+// A folder to work in, which sees PoCL and no other driver.
+class Sandbox {
+ public:
+  Sandbox();
+
+  [[nodiscard]] std::filesystem::path path(const std::string& name) const {
+    return folder_.path() / name;
+  }
+  // A shell script in which `clgauge` is the program. Results are read from the folder `out`.
+  [[nodiscard]] Finished shell(const std::string& script,
+                               const Json& faults = Json::object()) const;
+
+ private:
+  ScratchFolder folder_;
+};
+
+// `clgauge run`, with few samples unless `arguments` says otherwise.
+Finished run(const std::string& arguments, const Json& faults = Json::object());
+
+// The faults that put `planted` in the place of the call `call`.
+Json replacing(const std::string& call, const std::string& planted);
+
+}  // namespace clgauge::test
