@@ -152,6 +152,12 @@ bool is_finite(const Rule& rule, const Call& call, Real truth) {
          std::isfinite(rule.first_result->result_format(*rule.type).round(truth));
 }
 
+bool involves_subnormal(const Rule& rule, const Call& call, Real truth) {
+  const Format& format = rule.result_format();
+  return has_subnormal_operand(rule, call) ||
+         (format.is_subnormal(truth) && std::fabs(truth) > format.min_subnormal / Real{2});
+}
+
 Verdict judge(const Rule& rule, const Call& call, double got, Real truth) {
   if (!is_covered(rule, call, truth)) return {Outcome::Unchecked};
   Fit fit = fit_of(rule, call, got, truth);

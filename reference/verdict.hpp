@@ -28,6 +28,9 @@ struct Verdict {
 // Whether the arguments and the rounded result are all finite, as finite math assumes.
 bool is_finite(const Rule& rule, const Call& call, Real truth);
 
+// Whether an argument, or the result once rounded, is subnormal.
+bool involves_subnormal(const Rule& rule, const Call& call, Real truth);
+
 Verdict judge(const Rule& rule, const Call& call, double got, Real truth);
 
 inline Verdict judge(const Rule& rule, const Call& call, double got) {

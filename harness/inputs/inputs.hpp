@@ -37,6 +37,13 @@ class Inputs {
   [[nodiscard]] Operands load(const OperandColumns& columns, std::size_t position) const;
   void store(const WritableColumns& columns, std::size_t position, const Operands& operands) const;
 
+  template <class Columns>
+  [[nodiscard]] Columns advanced(Columns columns, std::size_t count) const {
+    for (std::size_t i = 0; i < function_.arity(); ++i)
+      columns[i] += count * function_.operand_format(i, type_).bytes;
+    return columns;
+  }
+
   // A sample of the function's everyday arguments, whatever the range.
   [[nodiscard]] std::vector<Operands> everyday() const;
   // Harmless arguments, to take the place of some that finite math must not be given.

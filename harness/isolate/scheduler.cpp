@@ -19,7 +19,7 @@ constexpr std::uint64_t kLongSweep = std::uint64_t{1} << 22U;
 // Each holds a compiler in memory.
 constexpr std::size_t kMostWorkers = 4;
 // Drivers keep some memory for every kernel they have built.
-constexpr std::size_t kTasksPerWorker = 600;
+constexpr std::size_t kTasksPerWorker = 256;
 
 // A mishap that the parts of its job have yet to repeat.
 struct Mystery {
@@ -98,7 +98,7 @@ class Scheduler {
   [[nodiscard]] Json request_for(const Job& job) const {
     Json request{{"samples", inputs_.samples},
                  {"seed", inputs_.seed},
-                 {"threads", std::max<std::size_t>(limits_.cores / workers_, 1)}};
+                 {"cores", std::max<std::size_t>(limits_.cores / workers_, 1)}};
     for (const Task& task : job)
       request["tasks"].push_back({{"id", task.what.id()}, {"options", task.options}});
     // JSON has no infinity.

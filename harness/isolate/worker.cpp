@@ -95,7 +95,7 @@ class Worker {
     for (std::span<const Probe> rest = probes; !rest.empty();) {
       const std::span<const Probe> same_function =
           leading_sweep(rest, [](const Probe& probe) -> const Case& { return probe.task->what; });
-      sweep(*session_, same_function, settings, request["threads"]);
+      sweep(*session_, same_function, settings, request["cores"]);
       rest = rest.subspan(same_function.size());
     }
   }

@@ -22,11 +22,7 @@ Symptom symptom_of(const Rule& rule, const Call& call, double got, Real truth) {
   if (std::isnan(got) || std::isnan(truth)) return Symptom::Nan;
   const Format& format = rule.result_format();
   if (got == 0 && std::fabs(truth) <= format.min_subnormal / Real{2}) return Symptom::ZeroSign;
-  const auto is_subnormal = [&](double argument) { return rule.type->is_subnormal(argument); };
-  const bool tiny_result =
-      std::fabs(truth) > format.min_subnormal / Real{2} && format.is_subnormal(truth);
-  return tiny_result || std::ranges::any_of(call.arguments, is_subnormal) ? Symptom::Subnormal
-                                                                          : Symptom::Value;
+  return involves_subnormal(rule, call, truth) ? Symptom::Subnormal : Symptom::Value;
 }
 
 // The errors that cannot displace `record` in a tile that starts at `first_index`.
@@ -44,7 +40,7 @@ class ChunkJudge::TileJudge {
 
   void load(std::size_t offset) {
     offset_ = offset;
-    operands_ = owner_.columns_at(chunk_, offset);
+    operands_ = owner_.inputs_.advanced(chunk_.operands, offset);
     present_ = TileMask::first(std::min(kTileSize, chunk_.count - offset));
     finite_.reset();
     known_ = {};
@@ -134,9 +130,9 @@ class ChunkJudge::TileJudge {
   }
 
   [[nodiscard]] QuietErrors quiet_errors(const Subject& subject) const {
-    const UlpError measured = quiet_below(subject.tally.largest_error, first_index());
+    const UlpError measured = quiet_below(subject.tally.records.largest_error, first_index());
     if (!subject.rule.binds()) return {measured, measured, true};
-    const Witness& worst = subject.tally.worst_failure;
+    const Witness& worst = subject.tally.records.worst_failure;
     if (std::isinf(worst.error)) return {measured, measured, worst.index < first_index()};
     return {measured, std::min(measured, quiet_below(worst, first_index())), false};
   }
@@ -181,12 +177,12 @@ class ChunkJudge::TileJudge {
   }
 
   static bool is_largest(const Witness& witness, const Tally& tally) {
-    return std::isfinite(witness.error) && witness.is_worse_than(tally.largest_error);
+    return std::isfinite(witness.error) && witness.is_worse_than(tally.records.largest_error);
   }
 
   static bool displaces(const Contender& contender, const Tally& tally) {
     return is_largest(contender.witness, tally) ||
-           (contender.fails && contender.witness.is_worse_than(tally.worst_failure));
+           (contender.fails && contender.witness.is_worse_than(tally.records.worst_failure));
   }
 
   // Most promising first, so that errors which rise along the tile cost one MPFR call, not many.
@@ -199,9 +195,10 @@ class ChunkJudge::TileJudge {
       const std::size_t i = hopeful.witness.index - first_index();
       const Contender real = contender_at(subject, i, verdict_by_mpfr(subject, i));
       if (real.fails != hopeful.fails) throw_audit_error(subject, i);
-      if (is_largest(real.witness, subject.tally)) subject.tally.largest_error = real.witness;
-      if (real.fails && real.witness.is_worse_than(subject.tally.worst_failure)) {
-        subject.tally.worst_failure = real.witness;
+      if (is_largest(real.witness, subject.tally))
+        subject.tally.records.largest_error = real.witness;
+      if (real.fails && real.witness.is_worse_than(subject.tally.records.worst_failure)) {
+        subject.tally.records.worst_failure = real.witness;
       }
     }
   }
@@ -231,7 +228,8 @@ class ChunkJudge::TileJudge {
   void note_unwritten(const Subject& subject, std::size_t i) {
     const Witness witness{first_index() + i, subject.result, 0, kInfinity, true};
     subject.tally.failures.add(witness, Symptom::Unwritten, call_at(i));
-    if (witness.is_worse_than(subject.tally.worst_failure)) subject.tally.worst_failure = witness;
+    if (witness.is_worse_than(subject.tally.records.worst_failure))
+      subject.tally.records.worst_failure = witness;
   }
 
   [[noreturn]] void throw_audit_error(const Subject& subject, std::size_t i) {
@@ -259,36 +257,27 @@ ChunkJudge::ChunkJudge(const Inputs& inputs, InstructionSet instructions) : inpu
   }
 }
 
-OperandColumns ChunkJudge::columns_at(const Chunk& chunk, std::size_t offset) const {
-  OperandColumns columns{};
-  for (std::size_t i = 0; i < inputs_.function().arity(); ++i) {
-    columns[i] =
-        chunk.operands[i] + offset * inputs_.function().operand_format(i, inputs_.type()).bytes;
-  }
-  return columns;
-}
-
-void ChunkJudge::judge(const Chunk& chunk, std::span<Judging> judgings) {
+void ChunkJudge::judge(const Chunk& chunk, const Slice& slice, std::span<Judging> judgings) {
   TileJudge tile(*this, chunk);
-  for (std::size_t offset = 0; offset < chunk.count; offset += kTileSize) {
+  for (std::size_t offset = slice.begin; offset < slice.end; offset += kTileSize) {
     tile.load(offset);
     for (Judging& judging : judgings) tile.judge(judging);
   }
 }
 
-void ChunkJudge::copy_finite_inputs(const Chunk& chunk, const WritableColumns& to) {
+void ChunkJudge::copy_finite_inputs(const Chunk& chunk, const Slice& slice,
+                                    const WritableColumns& to) {
   const Function& function = inputs_.function();
-  const Format& type = inputs_.type();
-  for (std::size_t i = 0; i < function.arity(); ++i) {
-    std::memcpy(to[i], chunk.operands[i], chunk.count * function.operand_format(i, type).bytes);
-  }
-  for (std::size_t offset = 0; offset < chunk.count; offset += kTileSize) {
-    screens_[0]->load(columns_at(chunk, offset));
-    (screens_[0]->non_finite() & TileMask::first(std::min(kTileSize, chunk.count - offset)))
-        .for_each([&](std::size_t i) {
-          inputs_.store(to, offset + i,
-                        inputs_.stand_in_for(inputs_.load(chunk.operands, offset + i)));
-        });
+  for (std::size_t offset = slice.begin; offset < slice.end; offset += kTileSize) {
+    const OperandColumns tile = inputs_.advanced(chunk.operands, offset);
+    const WritableColumns copy = inputs_.advanced(to, offset);
+    for (std::size_t i = 0; i < function.arity(); ++i) {
+      std::memcpy(copy[i], tile[i], kTileSize * function.operand_format(i, inputs_.type()).bytes);
+    }
+    screens_[0]->load(tile);
+    screens_[0]->non_finite().for_each([&](std::size_t i) {
+      inputs_.store(copy, i, inputs_.stand_in_for(inputs_.load(tile, i)));
+    });
   }
 }
 

@@ -26,6 +26,12 @@ struct Chunk {
   OperandColumns operands;
 };
 
+// A part of a chunk that begins on a tile.
+struct Slice {
+  std::size_t begin;
+  std::size_t end;
+};
+
 struct Judging {
   const Rules* rules;
   const Output* output;
@@ -39,16 +45,14 @@ class ChunkJudge {
                       InstructionSet instructions = supported_instruction_sets().back());
 
   // The truth is computed once for all `judgings`.
-  void judge(const Chunk& chunk, std::span<Judging> judgings);
+  void judge(const Chunk& chunk, const Slice& slice, std::span<Judging> judgings);
 
   // Copies the chunk with stand-ins for the inputs that finite math must not be given: one NaN
   // could spoil the lanes beside it or hang the kernel, through no fault of the driver.
-  void copy_finite_inputs(const Chunk& chunk, const WritableColumns& to);
+  void copy_finite_inputs(const Chunk& chunk, const Slice& slice, const WritableColumns& to);
 
  private:
   class TileJudge;
-
-  [[nodiscard]] OperandColumns columns_at(const Chunk& chunk, std::size_t offset) const;
 
   const Inputs& inputs_;
   std::vector<std::unique_ptr<Screen>> screens_;  // one per result

@@ -33,7 +33,7 @@ class Conclusion {
                 tally.failed,   tally.beyond_bound, tally.audited} {}
 
   CaseResult reach() && {
-    if (tally_.largest_error.exists()) result_.max_ulp = tally_.largest_error.error;
+    if (tally_.records.largest_error.exists()) result_.max_ulp = tally_.records.largest_error.error;
     if (tally_.checked == 0) {
       result_.status = Status::Skip;
       result_.reason = "under these options no rule covers any of the inputs";
@@ -85,7 +85,8 @@ class Conclusion {
   }
 
   void summarise_accuracy() {
-    if (tally_.largest_error.exists()) result_.worst = example(tally_.largest_error);
+    if (tally_.records.largest_error.exists())
+      result_.worst = example(tally_.records.largest_error);
     const Rule& rule = rules_[0];
     if (is_bounded()) result_.rule = rule.citation();
     if (is_bounded() && tally_.beyond_bound == 0) return;
@@ -148,8 +149,8 @@ class Conclusion {
 
   void explain_failure() {
     result_.status = Status::Fail;
-    result_.worst = example(tally_.worst_failure);
-    const Observation worst = observation(tally_.worst_failure);
+    result_.worst = example(tally_.records.worst_failure);
+    const Observation worst = observation(tally_.records.worst_failure);
     result_.rule = worst.witness.unwritten
                        ? "a kernel that completes has stored its results (OpenCL API 3.2.2)"
                        : citation(*worst.rule, worst.call, worst.truth);
@@ -179,6 +180,7 @@ class Conclusion {
     std::optional<std::string> cause = diagnose_by_symptom(wrong);
     if (!cause) cause = diagnose_misreading(wrong, true);
     if (!cause) cause = diagnose_by_relaunching(wrong);
+    if (!cause) cause = diagnose_circumstance(wrong);
     const std::optional<std::string> lane = diagnose_single_lane(tally_.failures, task_.what.width);
     if (cause) return lane ? *cause + "; " + *lane : *cause;
     if (lane) return *lane;

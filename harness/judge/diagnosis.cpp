@@ -129,6 +129,10 @@ std::optional<Score> score(const Misreading& misreading, std::span<const Observa
   return distinct.size() >= kFewestDistinctValues ? std::optional(score) : std::nullopt;
 }
 
+bool has_subnormal(const Observation& seen) {
+  return involves_subnormal(*seen.rule, seen.call, seen.truth);
+}
+
 bool all_permitted_if(std::span<const Observation> wrong, bool Rule::*licence) {
   return std::ranges::all_of(wrong, [&](const Observation& seen) {
     Rule lenient = *seen.rule;
@@ -169,13 +173,23 @@ std::optional<std::string> diagnose_by_symptom(std::span<const Observation> wron
   return std::nullopt;
 }
 
+std::optional<std::string> diagnose_circumstance(std::span<const Observation> wrong) {
+  if (std::ranges::all_of(wrong, has_subnormal))
+    return "fails only with subnormal arguments or results";
+  const auto is_second = [](const Observation& seen) { return seen.witness.result == 1; };
+  if (std::ranges::all_of(wrong, is_second)) return "only the second result is wrong";
+  return std::nullopt;
+}
+
 std::optional<std::string> diagnose_misreading(std::span<const Observation> wrong,
                                                bool try_float_precision) {
   const Rule& rule = *wrong.front().rule;
   const auto comparable = [&](const Observation& seen) {
     return seen.rule == &rule && !seen.witness.unwritten;
   };
-  if (!std::ranges::all_of(wrong, comparable)) return std::nullopt;
+  // Among subnormals, many formulas agree by accident.
+  if (!std::ranges::all_of(wrong, comparable) || std::ranges::all_of(wrong, has_subnormal))
+    return std::nullopt;
   std::optional<Score> best;
   std::string text;
   for (const Misreading& misreading :

@@ -26,6 +26,8 @@ Observation observe(const Rule& rule, const Witness& witness, const Operands& op
 
 // Never written, only the sign of zero, or flushed subnormals: true of every wrong result.
 std::optional<std::string> diagnose_by_symptom(std::span<const Observation> wrong);
+// Only with subnormals, or only in the second result.
+std::optional<std::string> diagnose_circumstance(std::span<const Observation> wrong);
 // Another function, other arguments, the other sign, or (if asked) float precision in a double.
 std::optional<std::string> diagnose_misreading(std::span<const Observation> wrong,
                                                bool try_float_precision);

@@ -83,13 +83,22 @@ std::vector<std::size_t> Failures::lanes(std::size_t width) const {
   return failing;
 }
 
+void Records::keep_worse(const Records& other) {
+  if (other.largest_error.is_worse_than(largest_error)) largest_error = other.largest_error;
+  if (other.worst_failure.is_worse_than(worst_failure)) worst_failure = other.worst_failure;
+}
+
+void Records::keep_milder(const Records& other) {
+  if (largest_error.is_worse_than(other.largest_error)) largest_error = other.largest_error;
+  if (worst_failure.is_worse_than(other.worst_failure)) worst_failure = other.worst_failure;
+}
+
 void Tally::merge(const Tally& other) {
   checked += other.checked;
   failed += other.failed;
   beyond_bound += other.beyond_bound;
   audited += other.audited;
-  if (other.largest_error.is_worse_than(largest_error)) largest_error = other.largest_error;
-  if (other.worst_failure.is_worse_than(worst_failure)) worst_failure = other.worst_failure;
+  records.keep_worse(other.records);
   failures.merge(other.failures);
 }
 

@@ -66,14 +66,22 @@ class Failures {
   bool some_argument_is_nan_ = false;
 };
 
+// The worst cases so far.
+struct Records {
+  Witness largest_error;  // among finite errors
+  Witness worst_failure;
+
+  void keep_worse(const Records& other);
+  void keep_milder(const Records& other);
+};
+
 struct Tally {
   std::uint64_t checked = 0;
   std::uint64_t failed = 0;
   std::uint64_t beyond_bound = 0;  // past a bound that does not bind
   std::uint64_t audited = 0;
-  Witness largest_error;  // among finite errors
-  Witness worst_failure;
-  Failures failures;
+  Records records{};
+  Failures failures{};
 
   void merge(const Tally& other);
 };

@@ -35,17 +35,17 @@ bool holds_poison(const Format& format, const std::byte* column, std::size_t cou
 }  // namespace
 
 Bench::Bench(Session& session, std::span<const Probe> probes, const Inputs& inputs,
-             std::size_t capacity, bool compare_on_device)
+             const BenchSize& size)
     : session_(session),
       probes_(probes),
       inputs_(inputs),
-      capacity_(capacity),
+      capacity_(size.capacity),
       queue_(session.context, session.device),
       kernels_(probes.size()) {
   for (const Function* result : inputs.function().results()) {
     result_formats_.push_back(&result->result_format(inputs.type()));
   }
-  if (compare_on_device) comparer_ = Comparer::create(session, queue_);
+  if (size.compare_on_device) comparer_ = Comparer::create(session, queue_);
   // Now, while the caller watches for the driver to crash or hang.
   this->inputs(Feed::All);
 }

@@ -19,11 +19,15 @@ inline constexpr std::size_t kLaunchQuantum = kLaneGroup * kLargestWorkGroup;
 // Which inputs a kernel is given: all, or with stand-ins for those that finite math excludes.
 enum class Feed : std::uint8_t { All, Finite };
 
+struct BenchSize {
+  std::size_t capacity;  // in inputs; a multiple of kLaunchQuantum
+  bool compare_on_device;
+};
+
 class Bench {
  public:
-  // `capacity` is a multiple of kLaunchQuantum.
-  Bench(Session& session, std::span<const Probe> probes, const Inputs& inputs, std::size_t capacity,
-        bool compare_on_device);
+  Bench(Session& session, std::span<const Probe> probes, const Inputs& inputs,
+        const BenchSize& size);
 
   // Where to put the next inputs.
   WritableColumns inputs(Feed feed);

@@ -9,6 +9,6 @@ namespace clgauge {
 
 // Reports each case's result to the parent process.
 void sweep(Session& session, std::span<const Probe> probes, const InputSettings& settings,
-           std::size_t threads);
+           std::size_t cores);
 
 }  // namespace clgauge

@@ -57,13 +57,14 @@ class Trial {
       INFO("instruction set " << static_cast<int>(instructions) << ", rarity " << rarity);
       std::array judgings{Judging{&rules, &output, {}}};
       // Past the densely audited tiles, so that the audit cannot stand in for this test.
-      ChunkJudge(inputs_, instructions).judge({kFirstIndex, kCount, readable(columns_)}, judgings);
+      ChunkJudge(inputs_, instructions)
+          .judge({kFirstIndex, kCount, readable(columns_)}, {0, kCount}, judgings);
       const Tally& tally = judgings[0].tally;
       CHECK(tally.checked == expected.checked);
       CHECK(tally.failed == expected.failed);
       CHECK(tally.beyond_bound == expected.beyond_bound);
-      CHECK(tally.largest_error == expected.largest_error);
-      CHECK(tally.worst_failure == expected.worst_failure);
+      CHECK(tally.records.largest_error == expected.records.largest_error);
+      CHECK(tally.records.worst_failure == expected.records.worst_failure);
     }
   }
 
@@ -138,9 +139,10 @@ class Trial {
     if (fails) input.failed = 1;
     if (!fails && (verdict.outcome == Outcome::Broken || verdict.outcome == Outcome::Unbounded))
       input.beyond_bound = 1;
-    if (std::isfinite(witness.error) && witness.is_worse_than(input.largest_error))
-      input.largest_error = witness;
-    if (fails && witness.is_worse_than(input.worst_failure)) input.worst_failure = witness;
+    if (std::isfinite(witness.error) && witness.is_worse_than(input.records.largest_error))
+      input.records.largest_error = witness;
+    if (fails && witness.is_worse_than(input.records.worst_failure))
+      input.records.worst_failure = witness;
   }
 
   Inputs inputs_;
@@ -193,10 +195,11 @@ TEST_CASE("the audit catches a screen that approximates the wrong thing") {
   const Output output{{reinterpret_cast<const std::byte*>(got.data())}};
   // With a record that no result approaches, only the audit asks MPFR.
   std::array judgings{Judging{&rules, &output, {}}};
-  judgings[0].tally.largest_error.error = 3;
-  CHECK_THROWS_AS(ChunkJudge(inputs).judge(
-                      {0, kTileSize, {reinterpret_cast<const std::byte*>(xs.data())}}, judgings),
-                  AuditError);
+  judgings[0].tally.records.largest_error.error = 3;
+  CHECK_THROWS_AS(
+      ChunkJudge(inputs).judge({0, kTileSize, {reinterpret_cast<const std::byte*>(xs.data())}},
+                               {0, kTileSize}, judgings),
+      AuditError);
 }
 
 }  // namespace
