@@ -28,5 +28,6 @@ endif()
 install(TARGETS clgauge)
 # The program holds these itself; the copies are for reading, and as starting points.
 install(DIRECTORY kernels suites DESTINATION ${CMAKE_INSTALL_DATADIR}/clgauge
-        FILES_MATCHING PATTERN *.cl PATTERN *.toml PATTERN self EXCLUDE PATTERN layer EXCLUDE)
+        FILES_MATCHING PATTERN *.cl PATTERN *.toml REGEX "suites/(drivers|layer|self)" EXCLUDE)
+install(DIRECTORY results/ DESTINATION ${CMAKE_INSTALL_DATADIR}/clgauge)
 install(DIRECTORY docs/ TYPE DOC)

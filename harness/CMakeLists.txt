@@ -1,4 +1,4 @@
-clgauge_embed(embedded.cpp kernels/cl/*.cl suites/*.toml)
+clgauge_embed(embedded.cpp kernels/cl/*.cl suites/*.toml harness/report/page.html)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp */*.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
@@ -9,7 +9,8 @@ target_link_libraries(clgauge_harness
   PUBLIC clgauge_reference nlohmann_json::nlohmann_json
   PRIVATE Boost::program_options OpenCL::OpenCL Threads::Threads ${CMAKE_DL_LIBS})
 
+# See cmake/Dependencies.cmake.
+target_link_options(clgauge_harness INTERFACE -static-libstdc++ -static-libgcc)
+
 add_executable(clgauge cli/main.cpp)
 target_link_libraries(clgauge PRIVATE clgauge_harness)
-# See cmake/Dependencies.cmake.
-target_link_options(clgauge PRIVATE -static-libstdc++ -static-libgcc)

@@ -1,4 +1,5 @@
-// The probes and suites that are compiled into the program, so that they travel with it.
+// The probes, suites and report page that are compiled into the program, so that they travel with
+// it.
 #pragma once
 
 #include <optional>

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
+#include <cmath>
 #include <numeric>
 
 namespace clgauge {
@@ -60,6 +61,16 @@ std::string shell_word(std::string_view text) {
     return std::string(text);
   }
   return fmt::format("'{}'", boost::replace_all_copy(std::string(text), "'", R"('\'')"));
+}
+
+double parse_real(const std::string& text) {
+  char* rest = nullptr;
+  const double value = std::strtod(text.c_str(), &rest);
+  return !text.empty() && *rest == '\0' ? value : std::nan("");
+}
+
+std::string fingerprint(std::string_view bytes) {
+  return fmt::format("{:016x}", std::hash<std::string_view>()(bytes));
 }
 
 std::string with_separators(std::uint64_t count) {

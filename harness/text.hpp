@@ -21,6 +21,12 @@ std::string printable(std::string_view text);
 // One word for a POSIX shell.
 std::string shell_word(std::string_view text);
 
+// NaN unless all of `text` is a number as C writes them.
+double parse_real(const std::string& text);
+
+// Sixteen hexadecimal digits that change when `bytes` do.
+std::string fingerprint(std::string_view bytes);
+
 // "1 case", "4,096 cases".
 std::string counted(std::uint64_t count, std::string_view noun);
 std::string with_separators(std::uint64_t count);

@@ -19,6 +19,7 @@ struct FormatSupport {
   bool subnormals = false;
   bool infinities = false;
   bool rounds_to_nearest = false;
+  bool operator==(const FormatSupport&) const = default;
 };
 
 // FP_ILOGB0 and FP_ILOGBNAN, as the device's compiler defines them.
@@ -39,6 +40,7 @@ struct Capabilities {
   std::optional<IlogbMacros> ilogb;  // without them, either legal value is permitted
 
   [[nodiscard]] const FormatSupport& of(const Format& format) const;
+  bool operator==(const Capabilities&) const = default;
 };
 
 inline constexpr std::string_view kCorrectlyRoundedOption =

@@ -36,6 +36,15 @@ struct Rule {
   [[nodiscard]] bool rounds_once() const {
     return bound.kind == Bound::Kind::CorrectlyRounded || bound.kind == Bound::Kind::Exact;
   }
+  // Whether no single number of ulps is the bound; if one is, largest_ulps gives it.
+  [[nodiscard]] bool varies_by_input() const {
+    return relaxed != nullptr &&
+           (relaxed->grows_with_x || relaxed->absolute != 0 || relaxed->derived != nullptr);
+  }
+  [[nodiscard]] double largest_ulps() const {
+    if (bound.kind != Bound::Kind::CorrectlyRounded) return bound.ulps;
+    return may_round_toward_zero ? 1 : 0.5;
+  }
   // How far from `truth` a result may lie, under a bound in ulps or an absolute one.
   [[nodiscard]] Real tolerance(double x, Real truth) const;
   [[nodiscard]] std::string bound_text() const;

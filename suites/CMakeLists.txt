@@ -1,5 +1,19 @@
 find_package(Catch2 REQUIRED)
 
+set(CLGAUGE_BASELINES ${PROJECT_SOURCE_DIR}/results/baselines CACHE PATH
+    "The folder of baselines that ctest holds drivers to")
+set(CLGAUGE_TIERS smoke nightly CACHE STRING "The suites that ctest lists: smoke, nightly, exhaustive")
+
+# Their time goes into the libraries and the drivers; optimising them only slows the build.
+add_compile_options(-O0)
+
+add_executable(clgauge_driver_tests drivers/discovery.cpp drivers/groups.cpp drivers/main.cpp)
+target_link_libraries(clgauge_driver_tests PRIVATE clgauge_harness Boost::headers Catch2::Catch2)
+set(discovery ${CMAKE_CURRENT_BINARY_DIR}/DriverTests.cmake)
+configure_file(${PROJECT_SOURCE_DIR}/cmake/DriverTests.cmake.in ${discovery}.in @ONLY)
+file(GENERATE OUTPUT ${discovery} INPUT ${discovery}.in)
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${discovery})
+
 add_library(clgauge_fault_layer MODULE layer/fault_layer.cpp)
 target_link_libraries(clgauge_fault_layer PRIVATE nlohmann_json::nlohmann_json)
 target_include_directories(clgauge_fault_layer SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
@@ -10,15 +24,15 @@ target_link_libraries(clgauge_self_tests PRIVATE clgauge_harness Catch2::Catch2)
 target_compile_definitions(clgauge_self_tests PRIVATE
   CLGAUGE_PROGRAM="$<TARGET_FILE:clgauge>"
   CLGAUGE_FAULT_LAYER="$<TARGET_FILE:clgauge_fault_layer>"
+  CLGAUGE_DISCOVERY="${discovery}"
+  CLGAUGE_CTEST="${CMAKE_CTEST_COMMAND}"
   CLGAUGE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-# Their time goes into the libraries and the drivers; optimising them only slows the build.
-target_compile_options(clgauge_self_tests PRIVATE -O0)
-add_dependencies(clgauge_self_tests clgauge clgauge_fault_layer)
+add_dependencies(clgauge_self_tests clgauge clgauge_driver_tests clgauge_fault_layer)
 
 list(APPEND CMAKE_MODULE_PATH ${Catch2_DIR})
 include(Catch)
 catch_discover_tests(clgauge_self_tests TEST_PREFIX self/ EXTRA_ARGS --rng-seed 1
-  PROPERTIES LABELS self TIMEOUT 600)
+  PROPERTIES LABELS self TIMEOUT 600 SKIP_REGULAR_EXPRESSION "SKIPPED:")
 
 if(TARGET clgauge_screen_8)
   add_test(NAME "self/vector screens share no code with other processors"

@@ -6,7 +6,7 @@
 #include <boost/program_options.hpp>
 #include <sstream>
 
-#include "harness/errors.hpp"
+#include "harness/cli/commands.hpp"
 #include "harness/text.hpp"
 
 namespace clgauge {
@@ -14,35 +14,8 @@ namespace {
 
 namespace po = boost::program_options;
 
-struct Command {
-  std::string_view name;
-  std::string_view summary;
-  std::string_view examples;
-};
-
-constexpr auto kCommands = std::to_array<Command>({
-    {"devices", "List the OpenCL devices, and any driver that does not load",
-     "  clgauge devices\n"},
-    {"list", "Print the ids of the selected cases",
-     "  clgauge list --suite nightly --function cos\n"},
-    {"run", "Run the selected cases and judge their results",
-     "  clgauge run\n"
-     "  clgauge run --device nvidia --suite exhaustive --function cos,exp --type float\n"
-     "  clgauge run --function pow --options '-cl-mad-enable -cl-std=CL1.2'\n"},
-});
-
 constexpr std::string_view kExitStatuses =
     "Exit status: 0 no finding; 1 findings; 2 bad usage or input; 3 could not do the job.\n";
-
-std::string general_help() {
-  std::string text =
-      "clgauge checks the arithmetic of OpenCL drivers against MPFR.\n\nUsage: clgauge COMMAND "
-      "[OPTIONS]\n\n";
-  for (const Command& command : kCommands)
-    text += fmt::format("  {:10}{}\n", command.name, command.summary);
-  return text +
-         fmt::format("\n`clgauge COMMAND --help` lists a command's options.\n{}", kExitStatuses);
-}
 
 auto* text_into(std::optional<std::string>& target, const char* placeholder) {
   return po::value<std::string>()
@@ -84,6 +57,7 @@ std::size_t available_cores() {
 }
 
 void add_run_options(po::options_description& options, CommandLine& line) {
+  add_selection_options(options, line);
   line.cores = available_cores();
   const auto set_cores = [&line](const std::string& text) {
     line.cores = parse_count(text, "--jobs", 1, 1024);
@@ -91,14 +65,91 @@ void add_run_options(po::options_description& options, CommandLine& line) {
   // clang-format off
   options.add_options()
       ("out", text_into(line.out, "DIR"), "folder for the results (default: a new one under clgauge-results/)")
-      ("timeout", po::value(&line.timeout)->value_name("SECONDS"), "limit for each build or launch (default: 60)")
+      ("baseline", text_into(line.baseline, "FILE"), "count only what this baseline does not know; or a folder of baselines")
+      ("resume", po::bool_switch(&line.resume), "continue the run in the --out folder, if there is one")
+      ("shard", text_into(line.shard, "I/N"), "run only part I of N, for `merge` to join")
+      ("timeout", po::value(&line.timeout)->value_name("SECONDS"), "limit for each build or launch (default: 30)")
       ("seed", text_into(line.selection.seed, "N"), "chooses the random inputs (default: 0)")
       ("jobs", po::value<std::string>()->value_name("N")->notifier(set_cores), "processor cores to use (default: all)");
   // clang-format on
 }
 
-void parse_options(const std::vector<std::string>& words, const po::options_description& options,
-                   po::variables_map& values) {
+void add_devices_options(po::options_description& options, CommandLine& line) {
+  options.add_options()("json", po::bool_switch(&line.json), "print JSON");
+}
+
+void add_baseline_options(po::options_description& options, CommandLine& line) {
+  options.add_options()("out", text_into(line.out, "FILE")->required(),
+                        "the baseline to write or update");
+  options.add_options()("device", text_into(line.device, "TEXT"), "only this device of the run");
+}
+
+void add_compare_options(po::options_description& options, CommandLine& line) {
+  options.add_options()("device", text_into(line.device, "TEXT"), "only this device");
+  options.add_options()("old-device", text_into(line.old_device, "TEXT"),
+                        "the device of the old run, if it is another");
+  options.add_options()("all", po::bool_switch(&line.all), "list every drift");
+}
+
+void add_merge_options(po::options_description& options, CommandLine& line) {
+  options.add_options()("out", text_into(line.out, "DIR")->required(),
+                        "folder for the merged results");
+}
+
+struct Command {
+  std::string_view name;
+  std::string_view paths;  // a word for each; "..." allows more
+  std::string_view summary;
+  ExitStatus (*perform)(const CommandLine&);
+  void (*add_options)(po::options_description&, CommandLine&);
+  std::string_view examples;
+};
+
+constexpr auto kCommands = std::to_array<Command>({
+    {"devices", "", "List the OpenCL devices, and any driver that does not load", devices_command,
+     add_devices_options, "  clgauge devices\n"},
+    {"list", "", "Print the ids of the selected cases", list_command, add_selection_options,
+     "  clgauge list --suite nightly --function cos\n"},
+    {"run", "", "Run the selected cases and judge their results", run_command, add_run_options,
+     "  clgauge run\n"
+     "  clgauge run --device nvidia --suite exhaustive --function cos,exp --type float\n"
+     "  clgauge run --function pow --options '-cl-mad-enable -cl-std=CL1.2'\n"
+     "  clgauge run --suite nightly --baseline known.txt --out tonight --resume\n"},
+    {"baseline", " DIR", "Write or update a file of a run's known findings", baseline_command,
+     add_baseline_options, "  clgauge baseline tonight --out known.txt\n"},
+    {"compare", " OLD_DIR NEW_DIR", "Show what is new, fixed or has drifted between two runs",
+     compare_command, add_compare_options,
+     "  clgauge compare last-night tonight\n"
+     "  clgauge compare tonight tonight --old-device pocl --device nvidia\n"},
+    {"merge", " DIR...", "Join the shards of a run", merge_command, add_merge_options,
+     "  clgauge merge shard-1 shard-2 --out tonight\n"},
+    {"report", " DIR", "Print a run's summary, and rebuild its HTML and JUnit reports",
+     report_command, nullptr, "  clgauge report tonight\n"},
+});
+
+std::string general_help() {
+  std::string text =
+      "clgauge checks the arithmetic of OpenCL drivers against MPFR.\n\nUsage: clgauge COMMAND "
+      "[OPTIONS]\n\n";
+  for (const Command& command : kCommands)
+    text += fmt::format("  {:10}{}\n", command.name, command.summary);
+  return text +
+         fmt::format("\n`clgauge COMMAND --help` lists a command's options.\n{}", kExitStatuses);
+}
+
+std::string help_for(const Command& command, const po::options_description& options) {
+  std::ostringstream text;
+  text << command.summary << ".\n\nUsage: clgauge " << command.name << command.paths
+       << " [OPTIONS]\n\n"
+       << options << "\nExamples:\n"
+       << command.examples << '\n'
+       << kExitStatuses;
+  return text.str();
+}
+
+// Returns the words that belong to no option.
+std::vector<std::string> parse_options(const std::vector<std::string>& words,
+                                       const po::options_description& options) {
   // With no short options, a value such as -cl-mad-enable or -1:1 needs no equals sign.
   constexpr int kStyle = po::command_line_style::allow_long |
                          po::command_line_style::long_allow_adjacent |
@@ -106,13 +157,10 @@ void parse_options(const std::vector<std::string>& words, const po::options_desc
   try {
     const po::parsed_options parsed =
         po::command_line_parser(words).options(options).style(kStyle).run();
-    for (const std::string& stray :
-         po::collect_unrecognized(parsed.options, po::include_positional)) {
-      throw UsageError(fmt::format(
-          "unexpected argument '{}'; lists take commas, as in --function cos,exp", stray));
-    }
+    po::variables_map values;
     po::store(parsed, values);
     po::notify(values);
+    return po::collect_unrecognized(parsed.options, po::include_positional);
   } catch (const po::unknown_option& error) {
     std::vector<std::string> known;
     for (const auto& option : options.options()) known.push_back("--" + option->long_name());
@@ -120,6 +168,17 @@ void parse_options(const std::vector<std::string>& words, const po::options_desc
         fmt::format("{}; {}", error.what(), suggestion(error.get_option_name(), known)));
   } catch (const po::error& error) {
     throw UsageError(error.what());
+  }
+}
+
+void check_paths(const Command& command, const std::vector<std::string>& paths) {
+  const auto wanted = static_cast<std::size_t>(std::ranges::count(command.paths, ' '));
+  if (wanted == 0 && !paths.empty()) {
+    throw UsageError(fmt::format(
+        "unexpected argument '{}'; lists take commas, as in --function cos,exp", paths.front()));
+  }
+  if (paths.size() < wanted || (paths.size() > wanted && !command.paths.ends_with("..."))) {
+    throw UsageError(fmt::format("usage: clgauge {}{} [OPTIONS]", command.name, command.paths));
   }
 }
 
@@ -132,39 +191,30 @@ const Command& find_command(const std::string& name) {
   throw UsageError(fmt::format("unknown command '{}'; {}", name, suggestion(name, known)));
 }
 
+bool asks_for_help(const std::string& word) { return word == "--help" || word == "-h"; }
+
 }  // namespace
 
 CommandLine parse_command_line(const std::vector<std::string>& words) {
   if (words.empty()) throw UsageError("no command given; try `clgauge run`, or `clgauge --help`");
   CommandLine line;
-  line.command = words.front();
-  if (line.command == "--help" || line.command == "-h" || line.command == "help")
-    line.help = general_help();
-  if (line.command == "--version") line.help = "clgauge " CLGAUGE_VERSION "\n";
-  if (line.help) return line;
+  if (asks_for_help(words.front()) || words.front() == "help") line.help = general_help();
+  if (words.front() == "--version") line.help = "clgauge " CLGAUGE_VERSION "\n";
+  if (!line.help.empty()) return line;
 
-  const Command& command = find_command(line.command);
+  const Command& command = find_command(words.front());
   po::options_description options("Options", 100, 70);
-  if (command.name == "devices")
-    options.add_options()("json", po::bool_switch(&line.json), "print JSON");
-  if (command.name == "list" || command.name == "run") add_selection_options(options, line);
-  if (command.name == "run") add_run_options(options, line);
+  if (command.add_options != nullptr) command.add_options(options, line);
   options.add_options()("help", "print this help");
-
-  std::vector<std::string> rest(words.begin() + 1, words.end());
-  if (rest.size() == 1 && rest.front() == "-h") rest.front() = "--help";
-  po::variables_map values;
-  parse_options(rest, options, values);
+  if (std::ranges::any_of(words, asks_for_help)) {
+    line.help = help_for(command, options);
+    return line;
+  }
+  line.paths = parse_options({words.begin() + 1, words.end()}, options);
+  check_paths(command, line.paths);
   if (!(line.timeout > 0 && line.timeout <= 1e6))
     throw UsageError("--timeout must be above 0 and at most 1000000 seconds");
-  if (values.count("help") != 0) {
-    std::ostringstream text;
-    text << command.summary << ".\n\n"
-         << options << "\nExamples:\n"
-         << command.examples << '\n'
-         << kExitStatuses;
-    line.help = text.str();
-  }
+  line.command = command.perform;
   return line;
 }
 

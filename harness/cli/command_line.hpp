@@ -5,19 +5,26 @@
 #include <string>
 #include <vector>
 
+#include "harness/errors.hpp"
 #include "harness/plan/selection.hpp"
 
 namespace clgauge {
 
 struct CommandLine {
-  std::string command;
-  std::optional<std::string> help;  // if set, print this and stop
+  ExitStatus (*command)(const CommandLine&) = nullptr;  // if null, print `help` and stop
+  std::string help;
+  std::vector<std::string> paths;
   Selection selection;
   std::optional<std::string> device;
+  std::optional<std::string> old_device;
   std::optional<std::string> out;
-  double timeout = 60;
+  std::optional<std::string> baseline;
+  std::optional<std::string> shard;
+  double timeout = 30;
   std::size_t cores = 1;
+  bool resume = false;
   bool json = false;
+  bool all = false;
 };
 
 // `words` leaves out the program's name. Throws UsageError.

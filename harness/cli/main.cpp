@@ -1,8 +1,7 @@
 #include <csignal>
 #include <iostream>
 
-#include "harness/cli/commands.hpp"
-#include "harness/isolate/child_process.hpp"
+#include "harness/cli/command_line.hpp"
 #include "harness/isolate/worker.hpp"
 #include "harness/text.hpp"
 
@@ -10,17 +9,15 @@ namespace clgauge {
 namespace {
 
 ExitStatus dispatch(const std::vector<std::string>& words) {
-  if (words.size() == 2 && words[0] == kWorkerCommand) serve_parent(words[1]);
+  serve_parent_if_asked(words);
   const CommandLine line = parse_command_line(words);
-  if (line.help) {
-    std::cout << *line.help;
+  if (line.command == nullptr) {
+    std::cout << line.help;
     return ExitStatus::Clean;
   }
-  if (line.command == "devices") return devices_command(line);
-  if (line.command == "list") return list_command(line);
-  // A reader that goes away, as `head` does, must not cost the run its results.
+  // A reader that goes away, as `head` does, must not cost a run its results.
   std::signal(SIGPIPE, SIG_IGN);
-  return run_command(line);
+  return line.command(line);
 }
 
 int stop_with(const std::exception& error, ExitStatus status) {

@@ -1,16 +1,14 @@
 #include <fmt/chrono.h>
 #include <sys/utsname.h>
 
-#include <algorithm>
 #include <iostream>
-#include <map>
 
 #include "harness/cli/commands.hpp"
+#include "harness/cli/device_run.hpp"
 #include "harness/isolate/child_process.hpp"
 #include "harness/isolate/inventory.hpp"
-#include "harness/isolate/scheduler.hpp"
-#include "harness/record/results_folder.hpp"
-#include "harness/report/progress.hpp"
+#include "harness/qualify/shards.hpp"
+#include "harness/report/report_files.hpp"
 #include "harness/report/summary.hpp"
 #include "harness/text.hpp"
 
@@ -24,76 +22,70 @@ std::string system_name() {
   return fmt::format("{} {} {}", system.sysname, system.release, system.machine);
 }
 
-DeviceResults run_on(const DeviceInfo& device, const Plan& plan, const Limits& limits,
-                     std::vector<std::string>& problems) {
-  std::map<std::string, CaseResult> finished;
-  std::vector<Task> tasks;
-  for (const Case& what : plan.cases) {
-    Task task = task_for(what, plan, device.capabilities);
-    if (const auto reason = reason_to_skip(task, device.capabilities)) {
-      finished[what.id()] = {
-          .id = what.id(), .status = Status::Skip, .options = task.options, .reason = *reason};
-    } else {
-      tasks.push_back(std::move(task));
-    }
-  }
+RunResults new_run(const CommandLine& line, const Plan& plan) {
+  std::string selected = plan.custom_options;
+  for (const Case& what : plan.cases) selected += '\n' + what.id();
+  return {.version = CLGAUGE_VERSION,
+          .started = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))),
+          .system = system_name(),
+          .settings = {line.selection.suite, plan.inputs.samples, plan.inputs.seed,
+                       line.selection.range.value_or("")},
+          .selection = fingerprint(selected)};
+}
 
-  DeviceResults results{device, {}, {}};
-  Progress progress(tasks.size());
-  run_tasks(
-      device, tasks, plan.inputs, limits,
-      {.result =
-           [&](const CaseResult& result) {
-             if (is_finding(result.status)) progress.add_finding();
-             finished[result.id] = result;
-           },
-       .progress = [&](double cases) { progress.advance(cases); },
-       .note =
-           [&](const std::string& note) {
-             if (std::ranges::count(results.notes, note) == 0) results.notes.push_back(note);
-           },
-       .problem =
-           [&](const std::string& problem) { problems.push_back(device.name + ": " + problem); }});
-  for (const Case& what : plan.cases) {
-    if (auto entry = finished.extract(what.id()))
-      results.cases.push_back(std::move(entry.mapped()));
+void continue_from(RunResults earlier, RunResults& run, const std::string& folder) {
+  std::optional<std::string> difference = mismatch(earlier, run);
+  if (!difference && earlier.shard != run.shard) difference = "another shard";
+  if (difference) throw UsageError(fmt::format("cannot resume {}: it has {}", folder, *difference));
+  run.started = earlier.started;
+  for (std::size_t i = 0; i < run.devices.size(); ++i) {
+    run.devices[i].cases = std::move(earlier.devices[i].cases);
+    run.devices[i].traces = std::move(earlier.devices[i].traces);
+    run.devices[i].notes = std::move(earlier.devices[i].notes);
   }
-  return results;
 }
 
 }  // namespace
 
-ExitStatus run_command(const CommandLine& line) {
-  const Plan plan = make_plan(line.selection);
+RunResults perform_run(const CommandLine& line) {
+  Plan plan = make_plan(line.selection);
+  RunResults run = new_run(line, plan);
+  if (line.shard) run.shard = keep_shard(plan, *line.shard);
+  if (line.resume && !line.out)
+    throw UsageError("--resume needs --out, the folder of the run to continue");
+  const std::optional<BaselineSource> baselines =
+      line.baseline ? std::optional(BaselineSource(*line.baseline)) : std::nullopt;
+
   const Inventory inventory = take_inventory();
   for (const std::string& problem : inventory.problems)
     std::cerr << "clgauge: " << printable(problem) << '\n';
-  const std::vector<DeviceInfo> devices = inventory.select(line.device);
-  const ResultsFolder folder(line.out ? std::filesystem::path(*line.out)
-                                      : ResultsFolder::fresh_path());
-  catch_interrupts();
-
-  RunResults run{CLGAUGE_VERSION,
-                 fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))),
-                 system_name(),
-                 {line.selection.suite, plan.inputs.samples, plan.inputs.seed,
-                  line.selection.range.value_or("")},
-                 {},
-                 {}};
+  for (const DeviceInfo& device : inventory.select(line.device)) run.devices.push_back({device});
   // Someone who named a device has got it; someone who asked for all has lost one.
   if (!line.device) run.problems = inventory.problems;
-  for (const DeviceInfo& device : devices) {
-    if (interrupted()) break;
-    std::cout << fmt::format("Device {}: {}\n", device.index, device_title(device)) << std::flush;
-    run.devices.push_back(run_on(
-        device, plan, {std::chrono::duration<double>(line.timeout), line.cores}, run.problems));
-    print_device_summary(std::cout, run.settings, run.devices.back());
+
+  ResultsFolder folder(line.out ? std::filesystem::path(*line.out) : ResultsFolder::fresh_path());
+  if (!line.resume)
+    folder.require_no_results("choose another --out folder, or continue them with --resume");
+  if (folder.holds_results()) continue_from(read_results(folder.path()), run, folder.path());
+  catch_interrupts();
+  folder.start_journal(run);
+
+  const Limits limits{std::chrono::duration<double>(line.timeout), line.cores};
+  bool finished = true;
+  for (std::size_t i = 0; i < run.devices.size(); ++i) {
+    DeviceResults& results = run.devices[i];
+    std::cout << fmt::format("Device {}: {}\n", results.device.index, device_title(results.device))
+              << std::flush;
+    finished &= run_device({plan, limits, baselines, folder}, run, i);
+    print_device_summary(std::cout, run.settings, results);
   }
-  if (interrupted()) run.problems.emplace_back("the run was interrupted");
-  folder.write(run);
-  print_verdict(std::cout, run);
-  std::cout << "Results: " << printable((folder.path() / "results.json").string()) << '\n';
-  return exit_status(run);
+  if (!finished) run.problems.emplace_back(kUnfinished);
+  folder.finish(run);
+  write_reports(folder.path(), run);
+  print_verdict(std::cout, run, folder.path());
+  return run;
 }
+
+ExitStatus run_command(const CommandLine& line) { return exit_status(perform_run(line)); }
 
 }  // namespace clgauge

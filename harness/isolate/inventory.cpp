@@ -11,7 +11,7 @@
 namespace clgauge {
 namespace {
 
-Reply ask_new_worker(const Json& request) { return SupervisedWorker({}).ask(request); }
+Reply ask_new_worker(const Json& request) { return SupervisedWorker().ask(request); }
 
 // In a process of its own, so that a driver that crashes as it loads is named too.
 std::string problem_with(const RegisteredDriver& driver) {
@@ -19,6 +19,8 @@ std::string problem_with(const RegisteredDriver& driver) {
   const std::string why = reply.mishap ? reply.mishap->what : reply.answer.get<std::string>();
   return why.empty() ? why : fmt::format("the driver in {} does not load: {}", driver.origin, why);
 }
+
+}  // namespace
 
 bool matches(const DeviceInfo& device, const std::string& text) {
   if (!text.empty() && text.find_first_not_of("0123456789") == std::string::npos &&
@@ -32,8 +34,6 @@ bool matches(const DeviceInfo& device, const std::string& text) {
   return mentions(device.name) || mentions(device.vendor) || mentions(device.platform) ||
          (lowercase(text) == "pocl" && mentions(device.platform_version));
 }
-
-}  // namespace
 
 Inventory take_inventory() {
   std::vector<std::future<std::string>> checks;

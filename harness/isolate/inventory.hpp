@@ -14,11 +14,13 @@ struct Inventory {
   std::vector<std::string> empty_platforms;
   std::vector<std::string> problems;  // registered drivers that do not load, each with its reason
 
-  // By index, or by any part of the platform's, vendor's or device's name; all without `text`.
-  // Throws if there is none.
+  // Those that match `text`, or all without it. Throws if there is none.
   [[nodiscard]] std::vector<DeviceInfo> select(const std::optional<std::string>& text) const;
 };
 
 Inventory take_inventory();
+
+// By index, or by any part of the platform's, vendor's or device's name.
+bool matches(const DeviceInfo& device, const std::string& text);
 
 }  // namespace clgauge

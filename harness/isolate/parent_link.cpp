@@ -3,6 +3,7 @@
 #include <cfenv>
 
 #include "harness/record/json.hpp"
+#include "harness/text.hpp"
 
 namespace clgauge {
 
@@ -27,6 +28,12 @@ Watch ParentLink::watch(Step step, const Task& task) { return watch(step, std::a
 void ParentLink::progress(double cases) { send(json_text({{"progress", cases}})); }
 void ParentLink::result(const CaseResult& result) { send(json_text({{"result", result}})); }
 void ParentLink::note(const std::string& text) { send(json_text({{"note", text}})); }
+
+std::string ParentLink::trace(const Trace& trace) {
+  std::string name = fingerprint(json_text(trace));
+  send(json_text({{"name", name}, {"trace", trace}}));
+  return name;
+}
 
 void ParentLink::send(const std::string& line) {
   const std::scoped_lock lock(mutex_);

@@ -39,6 +39,8 @@ class ParentLink {
   // The share of a case's sweep that has just been done, summed over cases.
   void progress(double cases);
   void result(const CaseResult& result);
+  // Returns the name by which results refer to it.
+  std::string trace(const Trace& trace);
   void note(const std::string& text);
   void send(const std::string& line);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <atomic>
 #include <condition_variable>
 #include <deque>
 #include <future>
@@ -21,6 +22,10 @@ constexpr std::size_t kMostWorkers = 4;
 // Drivers keep some memory for every kernel they have built.
 constexpr std::size_t kTasksPerWorker = 256;
 
+// A launch in a batch gets this fraction of the timeout before its case is run alone with all of
+// it, so that a hang costs little more than one timeout. A device that is merely slow ends this.
+constexpr int kImpatience = 6;
+
 // A mishap that the parts of its job have yet to repeat.
 struct Mystery {
   std::string description;
@@ -30,6 +35,7 @@ struct Mystery {
 struct Assignment {
   Job job;
   std::shared_ptr<Mystery> mystery;
+  bool overran = false;
 };
 
 Status status_for(Kind kind) {
@@ -45,7 +51,8 @@ class Scheduler {
         inputs_(inputs),
         limits_(limits),
         events_(events),
-        workers_(inputs.samples >= kLongSweep ? 1 : std::min(limits.cores, kMostWorkers)) {}
+        workers_(inputs.samples >= kLongSweep ? 1 : std::min(limits.cores, kMostWorkers)),
+        impatient_(inputs.samples < kLongSweep) {}
 
   void run(const std::vector<Task>& tasks) {
     for (Job& job : group_into_jobs(tasks, workers_)) queue_.push_back({std::move(job), nullptr});
@@ -113,15 +120,19 @@ class Scheduler {
     const bool alone = assignment.job.size() == 1;
     if (!slot.worker || alone || slot.tasks_done >= kTasksPerWorker) {
       slot.tasks_done = 0;
-      const Reply opened = slot.worker.emplace(limits_.timeout).ask({{"open", device_}});
+      const Reply opened = slot.worker.emplace().ask({{"open", device_}});
       if (opened.mishap) throw std::runtime_error("cannot open the device: " + opened.mishap->what);
     }
     slot.tasks_done += assignment.job.size();
+    const Timeouts timeouts{limits_.timeout,
+                            limits_.timeout / (impatient_ && !alone ? kImpatience : 1)};
     double unfinished_progress = 0;
-    const Reply reply = slot.worker->ask(request_for(assignment.job), [&](const Json& message) {
-      const std::scoped_lock lock(mutex_);
-      forward(message, assignment.job, unfinished_progress);
-    });
+    const Reply reply =
+        slot.worker->ask(request_for(assignment.job), timeouts, [&](const Json& message) {
+          const std::scoped_lock lock(mutex_);
+          forward(message, assignment.job, unfinished_progress);
+        });
+    if (!reply.mishap && assignment.overran) impatient_ = false;
     if (!reply.mishap) return;
     slot.worker.reset();
     if (reply.mishap->kind == Kind::Interrupted) throw std::runtime_error(reply.mishap->what);
@@ -135,6 +146,7 @@ class Scheduler {
   // Progress counts a case once it has a result, and its sweep's share until then.
   void forward(const Json& message, Job& unfinished, double& unfinished_progress) {
     if (message.contains("note")) return events_.note(message["note"]);
+    if (message.contains("trace")) return events_.trace(message["name"], message["trace"]);
     if (message.contains("progress")) {
       unfinished_progress += message["progress"].get<double>();
       return events_.progress(message["progress"]);
@@ -174,10 +186,14 @@ class Scheduler {
     if (assignment.mystery) assignment.mystery->solved = true;
     const auto mystery = mysteries_.emplace_back(std::make_shared<Mystery>(
         Mystery{fmt::format("{} in a batch with {}", mishap.what, job.front().what.id())}));
+    // Being slow is no mystery.
+    const bool overran = mishap.kind == Kind::Timeout;
+    mystery->solved = overran;
     const std::array cuts{job.begin(), job.begin() + (others - job.begin()) / 2, others,
                           others + (job.end() - others) / 2, job.end()};
     for (std::size_t i = cuts.size() - 1; i > 0; --i) {
-      if (cuts[i - 1] != cuts[i]) queue_.push_front({{cuts[i - 1], cuts[i]}, mystery});
+      if (cuts[i - 1] != cuts[i])
+        queue_.push_front({{cuts[i - 1], cuts[i]}, mystery, overran && cuts[i] <= others});
     }
   }
 
@@ -186,6 +202,7 @@ class Scheduler {
   const Limits& limits_;
   const RunEvents& events_;
   std::size_t workers_;
+  std::atomic<bool> impatient_;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::deque<Assignment> queue_;

@@ -17,6 +17,7 @@ struct Limits {
 // Never called by two threads at once.
 struct RunEvents {
   std::function<void(const CaseResult&)> result;
+  std::function<void(const std::string& name, const Trace&)> trace;
   std::function<void(double cases)> progress;
   std::function<void(const std::string&)> note;
   // Something kept cases from being judged, and it is not a finding.

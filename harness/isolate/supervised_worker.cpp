@@ -8,7 +8,6 @@ namespace clgauge {
 namespace {
 
 using namespace std::chrono_literals;
-using Seconds = std::chrono::duration<double>;
 
 constexpr auto kInterruptCheck = 100ms;
 // Outside builds and launches a worker starts drivers or judges, which a short timeout must not
@@ -31,13 +30,18 @@ std::vector<std::string> cases_in(const OpenCalls& calls) {
   return cases;
 }
 
+Seconds limit_for(const OpenCalls& calls, const Timeouts& timeouts) {
+  if (calls.empty()) return std::max(timeouts.build, kLeastPatience);
+  return calls.begin()->second.step == "build" ? timeouts.build : timeouts.launch;
+}
+
 std::string during(const OpenCalls& calls) {
   return calls.empty() ? "" : " during the " + calls.begin()->second.step;
 }
 
 }  // namespace
 
-Reply SupervisedWorker::ask(const Json& request,
+Reply SupervisedWorker::ask(const Json& request, const Timeouts& timeouts,
                             const std::function<void(const Json&)>& on_message) {
   using Kind = Mishap::Kind;
   OpenCalls calls;
@@ -70,7 +74,7 @@ Reply SupervisedWorker::ask(const Json& request,
         on_message(message);
       }
     }
-    const Seconds limit = calls.empty() ? std::max(timeout_, kLeastPatience) : timeout_;
+    const Seconds limit = limit_for(calls, timeouts);
     if (Clock::now() - (calls.empty() ? last_heard : calls.begin()->second.began) > limit) {
       return give_up(Kind::Timeout,
                      fmt::format("no answer for {:g} s{}", limit.count(), during(calls)));

@@ -22,16 +22,21 @@ struct Reply {
   std::optional<Mishap> mishap;
 };
 
+using Seconds = std::chrono::duration<double>;
+
+// For each call into the driver.
+struct Timeouts {
+  Seconds build;
+  Seconds launch;
+};
+
 class SupervisedWorker {
  public:
-  // `timeout` bounds each call into the driver.
-  explicit SupervisedWorker(std::chrono::duration<double> timeout) : timeout_(timeout) {}
-
   // `on_message` gets the progress, results and notes that come before the answer.
-  Reply ask(const Json& request, const std::function<void(const Json&)>& on_message = {});
+  Reply ask(const Json& request, const Timeouts& timeouts = {},
+            const std::function<void(const Json&)>& on_message = {});
 
  private:
-  std::chrono::duration<double> timeout_;
   ChildProcess child_;
 };
 

@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "harness/errors.hpp"
+#include "harness/isolate/child_process.hpp"
 #include "harness/launch/devices.hpp"
 #include "harness/launch/icd.hpp"
 #include "harness/launch/sweep.hpp"
@@ -76,7 +77,7 @@ class Worker {
     if (wanted.index >= found.devices.size() ||
         json_text(describe_device(found.devices[wanted.index], wanted.index)) !=
             json_text(wanted)) {
-      throw std::runtime_error("the device is no longer there");
+      throw std::runtime_error("it has gone, or its driver has changed");
     }
     session_.emplace(found.devices[wanted.index], wanted, parent_);
     std::fesetenv(FE_DFL_ENV);
@@ -106,7 +107,9 @@ class Worker {
 
 }  // namespace
 
-void serve_parent(const std::filesystem::path& scratch) {
+void serve_parent_if_asked(const std::vector<std::string>& words) {
+  if (words.size() != 2 || words[0] != kWorkerCommand) return;
+  const std::filesystem::path scratch = words[1];
   if (fcntl(kChildChannel, F_SETFD, FD_CLOEXEC) != 0 || getpgrp() != getpid() ||
       !scratch.filename().string().starts_with("clgauge-")) {
     throw UsageError("the worker command is for clgauge's own use");

@@ -1,11 +1,12 @@
 // The child process: the only one that loads drivers.
 #pragma once
 
-#include <filesystem>
+#include <string>
+#include <vector>
 
 namespace clgauge {
 
-// Answers the parent's requests until the channel closes. `scratch` is the parent's to remove.
-[[noreturn]] void serve_parent(const std::filesystem::path& scratch);
+// If this is a child's command line, answers the parent's requests and never returns.
+void serve_parent_if_asked(const std::vector<std::string>& words);
 
 }  // namespace clgauge

@@ -34,6 +34,7 @@ class Conclusion {
 
   CaseResult reach() && {
     if (tally_.records.largest_error.exists()) result_.max_ulp = tally_.records.largest_error.error;
+    if (is_bounded() && !rules_[0].varies_by_input()) result_.bound_ulp = rules_[0].largest_ulps();
     if (tally_.checked == 0) {
       result_.status = Status::Skip;
       result_.reason = "under these options no rule covers any of the inputs";
@@ -58,7 +59,7 @@ class Conclusion {
   [[nodiscard]] Observation observation(const Output& output, std::size_t result, std::size_t i,
                                         const Operands& operands) const {
     const Rule& rule = rules_[result];
-    const bool unwritten = output.unwritten_in_tile(result, i / kTileSize).test(i % kTileSize);
+    const bool unwritten = output.is_unwritten(result, i);
     return observe(
         rule,
         {i, result, rule.result_format().load(output.columns[result], i), kUnmeasured, unwritten},

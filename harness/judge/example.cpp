@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 namespace clgauge {
-namespace {
 
 std::string value_text(const Format& format, double value) {
   if (&format == &kInt) return std::to_string(static_cast<std::int64_t>(value));
@@ -22,7 +21,9 @@ std::vector<std::string> input_texts(const Function& function, const Format& typ
   return texts;
 }
 
-}  // namespace
+std::optional<double> finite_error(UlpError error) {
+  return error >= 0 && std::isfinite(error) ? std::optional(recorded_error(error)) : std::nullopt;
+}
 
 Example describe(const Function& function, const Observation& seen,
                  std::span<const Operands> vector) {
@@ -45,10 +46,7 @@ Example describe(const Function& function, const Observation& seen,
     example.permitted = {value_text(format, static_cast<double>(permitted.low)),
                          value_text(format, static_cast<double>(permitted.high))};
   }
-  if (const UlpError error = recorded_error(seen.verdict().error);
-      !seen.witness.unwritten && error >= 0 && std::isfinite(error)) {
-    example.ulp = error;
-  }
+  if (!seen.witness.unwritten) example.ulp = finite_error(seen.verdict().error);
   if (vector.size() > 1) {
     example.lane = seen.witness.index % vector.size();
     for (const Operands& lane : vector)

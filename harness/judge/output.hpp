@@ -16,7 +16,9 @@ struct Output {
   // A mask per tile, of the results that the kernel never wrote. Empty if it wrote them all.
   std::array<std::vector<TileMask>, kMaxResults> unwritten{};
 
-  [[nodiscard]] bool is_complete() const { return unwritten[0].empty() && unwritten[1].empty(); }
+  [[nodiscard]] bool is_unwritten(std::size_t result, std::size_t i) const {
+    return unwritten_in_tile(result, i / kTileSize).test(i % kTileSize);
+  }
   [[nodiscard]] TileMask unwritten_in_tile(std::size_t result, std::size_t tile) const {
     return unwritten[result].empty() ? TileMask{} : unwritten[result][tile];
   }

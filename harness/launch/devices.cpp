@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/launch/icd.hpp"
 #include "harness/text.hpp"
 
 namespace clgauge {
@@ -107,6 +108,7 @@ DeviceInfo describe_device(const cl::Device& device, std::size_t index) {
           tidy(platform.getInfo<CL_PLATFORM_NAME>()),
           tidy(platform.getInfo<CL_PLATFORM_VERSION>()),
           tidy(device.getInfo<CL_DRIVER_VERSION>()),
+          driver_fingerprint(device()),
           tidy(device.getInfo<CL_DEVICE_VERSION>()),
           type_name(device.getInfo<CL_DEVICE_TYPE>()),
           capabilities_of(device)};

@@ -51,6 +51,21 @@ std::vector<RegisteredDriver> registered_drivers() {
   return drivers;
 }
 
+std::string driver_fingerprint(const void* device) {
+  // Every object of an installable driver begins with a pointer to that driver's table of
+  // functions.
+  const auto* const functions = *static_cast<const cl_icd_dispatch* const*>(device);
+  Dl_info owner{};
+  if (dladdr(reinterpret_cast<const void*>(functions->clGetDeviceInfo), &owner) == 0) return "";
+  std::ifstream library(owner.dli_fname, std::ios::binary);
+  std::string blocks;
+  for (std::string block(std::size_t{1} << 18U, '\0');
+       library.read(block.data(), std::ssize(block)).gcount() > 0;) {
+    blocks += fingerprint({block.data(), static_cast<std::size_t>(library.gcount())});
+  }
+  return fingerprint(blocks);
+}
+
 std::optional<std::string> why_unusable(const RegisteredDriver& driver) {
   if (driver.library.empty()) return "the file is empty or cannot be read";
   void* const library = dlopen(driver.library.c_str(), RTLD_LAZY | RTLD_LOCAL);

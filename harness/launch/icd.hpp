@@ -1,4 +1,5 @@
-// The loader drops a driver that does not load without a word. This finds out which, and why.
+// The loader drops a driver that does not load without a word. This finds out which, and why,
+// and which library a device comes from.
 #pragma once
 
 #include <optional>
@@ -13,6 +14,9 @@ struct RegisteredDriver {
 };
 
 std::vector<RegisteredDriver> registered_drivers();
+
+// Of the library that serves this cl_device_id.
+std::string driver_fingerprint(const void* device);
 
 // Loads the driver into this process. Returns why it is of no use, if it is not.
 std::optional<std::string> why_unusable(const RegisteredDriver& driver);

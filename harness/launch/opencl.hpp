@@ -6,6 +6,8 @@
 #define CL_HPP_MINIMUM_OPENCL_VERSION 110
 #include <CL/opencl.hpp>
 #include <string>
+// After the C++ header, which sets the version for the C ones.
+#include <CL/cl_icd.h>
 
 namespace clgauge {
 

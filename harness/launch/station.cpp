@@ -53,7 +53,7 @@ const Output& Station::run_list(std::size_t probe, const std::vector<Operands>& 
 }
 
 std::vector<Tally> Station::run_chunk(std::uint64_t first_index, std::size_t count,
-                                      std::span<const Records> so_far) {
+                                      std::span<const Records> so_far, Tracer& tracer) {
   const WritableColumns columns = bench_.inputs(Feed::All);
   const Chunk chunk{first_index, count, readable(columns)};
   in_slices(chunk, [&](std::size_t /*thread*/, const Slice& slice) {
@@ -71,6 +71,7 @@ std::vector<Tally> Station::run_chunk(std::uint64_t first_index, std::size_t cou
     const Feed feed = feed_for(rules_[probe]);
     if (uploaded.insert(feed).second) upload(chunk, feed);
     const Output& output = bench_.launch(probe, feed, count);
+    tracer.collect(probe, first_index, count, output);
     const auto twin = std::ranges::find_if(judgings, [&](const Judging& other) {
       return other.output == &output && *other.rules == rules_[probe];
     });

@@ -4,6 +4,7 @@
 #include <deque>
 #include <functional>
 
+#include "harness/judge/trace.hpp"
 #include "harness/launch/bench.hpp"
 
 namespace clgauge {
@@ -20,7 +21,7 @@ class Station {
   // Returns a tally per probe. `so_far` supplies each one's worst cases, which need not be found
   // again.
   std::vector<Tally> run_chunk(std::uint64_t first_index, std::size_t count,
-                               std::span<const Records> so_far);
+                               std::span<const Records> so_far, Tracer& tracer);
   // The output lasts until the next call.
   const Output& run_list(std::size_t probe, const std::vector<Operands>& list);
 

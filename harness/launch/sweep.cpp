@@ -38,7 +38,8 @@ class Sweep {
         layout_(layout_for(session, cores)),
         chunk_size_(chunk_size()),
         chunks_((inputs_.size() + chunk_size_ - 1) / chunk_size_),
-        tallies_(probes.size()) {
+        tallies_(probes.size()),
+        tracer_(inputs_, probes.size()) {
     Capabilities device = session.info.capabilities;
     if (inputs_.function().name == "ilogb")
       device.ilogb = read_ilogb_macros(session, *probes.front().task);
@@ -63,6 +64,7 @@ class Sweep {
       };
       results.push_back(
           conclude(*tasks_[probe], rules_[probe], inputs_, tallies_[probe], relaunch));
+      results.back().trace = name_of_sent(tracer_.trace(probe, rules_[probe][0]));
     }
     {
       const Watch watch = session_.parent.watch(Step::Launch, tasks_);
@@ -85,8 +87,7 @@ class Sweep {
 
   std::deque<Station> open_stations() {
     const Watch watch = session_.parent.watch(Step::Launch, tasks_);
-    const BenchSize size{
-        chunk_size_, !session_.on_cpu() && chunks_ > 2 && probes_.size() > 1};
+    const BenchSize size{chunk_size_, !session_.on_cpu() && chunks_ > 2 && probes_.size() > 1};
     std::deque<Station> stations;
     while (stations.size() < std::clamp<std::uint64_t>(chunks_ / 2, 1, layout_.stations)) {
       stations.emplace_back(session_, probes_, rules_, inputs_, size, layout_.threads_per_station);
@@ -107,12 +108,18 @@ class Sweep {
   void run_chunk(Station& station, std::uint64_t number) {
     const std::uint64_t first_index = number * chunk_size_;
     const std::size_t count = std::min<std::uint64_t>(chunk_size_, inputs_.size() - first_index);
-    const std::vector<Tally> found = station.run_chunk(first_index, count, records());
+    const std::vector<Tally> found = station.run_chunk(first_index, count, records(), tracer_);
     session_.parent.progress(static_cast<double>(count * probes_.size()) /
                              static_cast<double>(inputs_.size()));
     const std::scoped_lock lock(mutex_);
     for (std::size_t probe = 0; probe < probes_.size(); ++probe)
       tallies_[probe].merge(found[probe]);
+  }
+
+  std::string name_of_sent(const Trace& trace) {
+    const auto [entry, is_new] = trace_names_.try_emplace(trace);
+    if (is_new && !trace.empty()) entry->second = session_.parent.trace(trace);
+    return entry->second;
   }
 
   std::vector<Records> records() {
@@ -133,6 +140,8 @@ class Sweep {
   std::atomic<std::uint64_t> next_chunk_ = 0;
   std::mutex mutex_;
   std::vector<Tally> tallies_;
+  Tracer tracer_;
+  std::map<Trace, std::string> trace_names_;
 };
 
 }  // namespace

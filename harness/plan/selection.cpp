@@ -130,12 +130,8 @@ void sort_and_deduplicate(std::vector<Case>& cases) {
 
 std::array<double, 2> parse_range(const std::string& text) {
   const std::vector<std::string> ends = split(text, ':');
-  std::array<double, 2> range{kNan, kNan};
-  for (std::size_t i = 0; i < range.size() && ends.size() == range.size(); ++i) {
-    char* rest = nullptr;
-    const double value = std::strtod(ends[i].c_str(), &rest);
-    if (!ends[i].empty() && *rest == '\0') range[i] = value;
-  }
+  const std::array range{ends.size() == 2 ? parse_real(ends.front()) : kNan,
+                         parse_real(ends.back())};
   if (!(range[0] <= range[1])) {
     throw UsageError(
         fmt::format("--range '{}' is not LO:HI with LO <= HI, such as -1:1 or 0x1p-10:inf", text));

@@ -1,6 +1,8 @@
 #include "harness/record/json.hpp"
 
 #include <algorithm>
+#include <span>
+#include <utility>
 
 namespace clgauge {
 namespace {
@@ -43,7 +45,36 @@ struct Reader {
   }
 };
 
+template <class Enum>
+Enum named(std::span<const std::string_view> names, const Json& json) {
+  const auto name = std::ranges::find(names, json.get<std::string>());
+  if (name == names.end()) throw std::invalid_argument("unknown value " + json_text(json));
+  return static_cast<Enum>(name - names.begin());
+}
+
+// Down to `levels`, each member gets a line; deeper ones share their parent's.
+void write_lines(std::string& text, const Json& json, int levels, const std::string& indent) {
+  if (levels == 0 || !json.is_structured() || json.empty() ||
+      (json.is_array() && !json.front().is_object())) {
+    text += json_text(json);
+    return;
+  }
+  const char* separator = json.is_array() ? "[\n" : "{\n";
+  for (const auto& member : json.items()) {
+    text += std::exchange(separator, ",\n") + indent + ' ';
+    if (json.is_object()) text += json_text(member.key()) + ": ";
+    write_lines(text, member.value(), levels - 1, indent + ' ');
+  }
+  text += '\n' + indent + (json.is_array() ? ']' : '}');
+}
+
 }  // namespace
+
+std::string json_lines_text(const RunResults& run) {
+  std::string text;
+  write_lines(text, run, 4, "");
+  return text + '\n';
+}
 
 #define CLGAUGE_JSON_FIELDS(Type, fields)                               \
   void to_json(Json& json, const Type& value) {                         \
@@ -56,11 +87,23 @@ struct Reader {
   }
 
 void to_json(Json& json, Status status) { json = name_of(status); }
+void from_json(const Json& json, Status& status) { status = named<Status>(kStatusNames, json); }
+void to_json(Json& json, Standing standing) {
+  json = kStandingNames.at(static_cast<std::size_t>(standing));
+}
+void from_json(const Json& json, Standing& standing) {
+  standing = named<Standing>(kStandingNames, json);
+}
 
-void from_json(const Json& json, Status& status) {
-  const auto* const name = std::ranges::find(kStatusNames, json.get<std::string>());
-  if (name == kStatusNames.end()) throw std::invalid_argument("unknown status " + json_text(json));
-  status = static_cast<Status>(name - kStatusNames.begin());
+// A row, because there are hundreds of thousands of them.
+void to_json(Json& json, const TracePoint& point) {
+  json = Json::array({point.inputs, point.got, point.ulp ? Json(*point.ulp) : Json(), point.fails});
+}
+
+void from_json(const Json& json, TracePoint& point) {
+  point = {json.at(0), json.at(1),
+           json.at(2).is_null() ? std::nullopt : std::optional(json.at(2).get<double>()),
+           json.at(3)};
 }
 
 constexpr auto kExampleFields = [](auto& io, auto& example) {
@@ -93,12 +136,17 @@ constexpr auto kCaseFields = [](auto& io, auto& result) {
   io.if_set("beyond_bound", result.beyond_bound);
   io.if_set("audited", result.audited);
   io.if_set("max_ulp", result.max_ulp);
+  io.if_set("bound_ulp", result.bound_ulp);
+  io.if_set("baseline", result.standing);
+  io.if_set("note", result.note);
+  io.if_set("repeated", result.repeated);
   io.if_set("rule", result.rule);
   io.if_set("diagnosis", result.diagnosis);
   io.if_set("reason", result.reason);
   io.if_set("worst", result.worst);
   io.if_set("kinds", result.kinds);
   io.if_set("log", result.log);
+  io.if_set("trace", result.trace);
 };
 CLGAUGE_JSON_FIELDS(CaseResult, kCaseFields)
 
@@ -128,6 +176,7 @@ constexpr auto kDeviceFields = [](auto& io, auto& device) {
   io.always("platform", device.platform);
   io.always("platform_version", device.platform_version);
   io.always("driver", device.driver);
+  io.always("driver_build", device.driver_build);
   io.always("version", device.version);
   io.always("type", device.type);
   io.always("capabilities", device.capabilities);
@@ -138,8 +187,18 @@ constexpr auto kDeviceResultFields = [](auto& io, auto& results) {
   kDeviceFields(io, results.device);
   io.if_set("notes", results.notes);
   io.always("cases", results.cases);
+  io.if_set("traces", results.traces);
+  if (results.device.capabilities.languages.empty())
+    throw std::invalid_argument("a device has no language");
 };
 CLGAUGE_JSON_FIELDS(DeviceResults, kDeviceResultFields)
+
+constexpr auto kShardFields = [](auto& io, auto& shard) {
+  io.always("index", shard.index);
+  io.always("count", shard.count);
+  io.always("positions", shard.positions);
+};
+CLGAUGE_JSON_FIELDS(Shard, kShardFields)
 
 constexpr auto kRunFields = [](auto& io, auto& run) {
   int format = kResultsFormat;
@@ -154,6 +213,8 @@ constexpr auto kRunFields = [](auto& io, auto& run) {
   io.always("samples", run.settings.samples);
   io.always("seed", run.settings.seed);
   io.if_set("range", run.settings.range);
+  io.always("selection", run.selection);
+  io.if_set("shard", run.shard);
   io.if_set("problems", run.problems);
   io.always("devices", run.devices);
 };

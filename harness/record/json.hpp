@@ -11,10 +11,15 @@ using Json = nlohmann::ordered_json;
 
 void to_json(Json& json, const CaseResult& result);
 void from_json(const Json& json, CaseResult& result);
+void to_json(Json& json, const TracePoint& point);
+void from_json(const Json& json, TracePoint& point);
 void to_json(Json& json, const DeviceInfo& device);
 void from_json(const Json& json, DeviceInfo& device);
 void to_json(Json& json, const RunResults& run);
 void from_json(const Json& json, RunResults& run);
+
+// The text of results.json: a line per case, for grep and diff.
+std::string json_lines_text(const RunResults& run);
 
 // Bytes from a driver that are not UTF-8 become U+FFFD.
 inline std::string json_text(const Json& json, int indent = -1) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -39,6 +40,15 @@ inline bool is_finding(Status status) {
   return is_checked(status) && status != Status::Pass && status != Status::Measured;
 }
 
+// How a case stands against a baseline.
+enum class Standing : std::uint8_t { AsExpected, Known, Flake, Fixed, New, Worse, Unchecked };
+
+inline constexpr auto kStandingNames = std::to_array<std::string_view>(
+    {"expected", "known", "flake", "fixed", "new", "worse", "unchecked"});
+
+// The parts of a case id, between its slashes.
+enum IdPart : std::uint8_t { kFunctionPart = 1, kTypePart, kFlagsPart };
+
 // One result beside the truth. Floating values are C hex-float strings, integers are decimal.
 struct Example {
   std::uint64_t index = 0;
@@ -59,6 +69,16 @@ struct FailureKind {
   Example first;
 };
 
+struct TracePoint {
+  std::vector<std::string> inputs;
+  std::string got;
+  std::optional<double> ulp;
+  bool fails = false;
+  auto operator<=>(const TracePoint&) const = default;
+};
+
+using Trace = std::vector<TracePoint>;
+
 struct CaseResult {
   std::string id;
   Status status = Status::Skip;
@@ -74,6 +94,16 @@ struct CaseResult {
   std::string diagnosis{};
   std::string reason{};
   std::string log{};
+  std::optional<double> bound_ulp{};  // if one number bounds every input
+  std::string trace{};                // its name among the device's traces
+  std::optional<Standing> standing{};
+  std::string note{};              // from the baseline
+  std::optional<bool> repeated{};  // whether an unexpected finding came again
+
+  // Whether it makes the run's exit status 1.
+  [[nodiscard]] bool is_regression() const {
+    return standing ? *standing >= Standing::New : is_finding(status);
+  }
 };
 
 struct DeviceInfo {
@@ -83,6 +113,8 @@ struct DeviceInfo {
   std::string platform;
   std::string platform_version;
   std::string driver;
+  std::string
+      driver_build;  // a fingerprint of its library, which changes when the version does not
   std::string version;
   std::string type;
   Capabilities capabilities;
@@ -90,8 +122,18 @@ struct DeviceInfo {
 
 struct DeviceResults {
   DeviceInfo device;
-  std::vector<CaseResult> cases;
-  std::vector<std::string> notes;
+  std::vector<CaseResult> cases{};
+  std::vector<std::string> notes{};
+  std::map<std::string, Trace> traces{};  // many cases share one
+
+  template <class Predicate>
+  [[nodiscard]] std::vector<const CaseResult*> cases_where(Predicate holds) const {
+    std::vector<const CaseResult*> found;
+    for (const CaseResult& result : cases) {
+      if (holds(result)) found.push_back(&result);
+    }
+    return found;
+  }
 };
 
 // The options besides --device and --case that a case needs in order to run again.
@@ -102,13 +144,24 @@ struct RerunSettings {
   std::string range;
 };
 
+struct Shard {
+  std::size_t index = 0;  // from 1
+  std::size_t count = 0;
+  std::vector<std::size_t> positions;  // of its cases among all the selected ones
+  bool operator==(const Shard&) const = default;
+};
+
+inline constexpr std::string_view kUnfinished = "the run is unfinished; --resume continues it";
+
 struct RunResults {
   std::string version;
   std::string started;
   std::string system;
   RerunSettings settings;
-  std::vector<DeviceResults> devices;
-  std::vector<std::string> problems;  // what kept the run from doing its whole job
+  std::string selection;  // a fingerprint of all the selected cases and the user's options
+  std::optional<Shard> shard{};
+  std::vector<DeviceResults> devices{};
+  std::vector<std::string> problems{};  // what kept the run from doing its whole job
 };
 
 }  // namespace clgauge

@@ -10,8 +10,69 @@
 #include "harness/record/json.hpp"
 
 namespace clgauge {
+namespace {
 
 namespace fs = std::filesystem;
+
+constexpr const char* kResultsFile = "results.json";
+constexpr const char* kJournalFile = "journal.jsonl";
+constexpr std::size_t kLargestResults = std::size_t{1} << 30U;
+
+// Copying or printing a JSON value recurses, so depth is limited as it is read.
+Json parse_shallow(std::string_view text) {
+  constexpr int kDeepest = 16;
+  int depth = 0;
+  bool in_string = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (c == '\\') ++i;
+    if (c == '"') in_string = !in_string;
+    if (in_string) continue;
+    depth += (c == '[' || c == '{' ? 1 : 0) - (c == ']' || c == '}' ? 1 : 0);
+    if (depth > kDeepest) throw std::invalid_argument("it is nested too deeply");
+  }
+  return Json::parse(text);
+}
+
+// A last line without its newline was being written when the run stopped.
+RunResults replay(std::string_view journal) {
+  std::size_t end = journal.find('\n');
+  RunResults run = parse_shallow(journal.substr(0, end));
+  std::vector<std::map<std::string, CaseResult>> latest(run.devices.size());
+  for (std::size_t start = end + 1; (end = journal.find('\n', start)) != std::string_view::npos;
+       start = end + 1) {
+    const Json line = parse_shallow(journal.substr(start, end - start));
+    const std::size_t device = line.at("device");
+    if (line.contains("case")) {
+      latest.at(device)[line["case"].at("id")] = line["case"];
+    } else {
+      run.devices.at(device).traces[line.at("name")] = line.at("trace");
+    }
+  }
+  for (std::size_t device = 0; device < latest.size(); ++device) {
+    std::vector<CaseResult>& cases = run.devices[device].cases;
+    std::erase_if(cases,
+                  [&](const CaseResult& earlier) { return latest[device].contains(earlier.id); });
+    for (auto& [id, result] : latest[device]) cases.push_back(std::move(result));
+  }
+  run.problems.emplace_back(kUnfinished);
+  return run;
+}
+
+}  // namespace
+
+RunResults read_results(const fs::path& path) {
+  const bool unfinished = fs::exists(path / kJournalFile);
+  const fs::path file =
+      fs::is_directory(path) ? path / (unfinished ? kJournalFile : kResultsFile) : path;
+  const std::string text = read_user_file(file, kLargestResults);
+  try {
+    return unfinished ? replay(text) : parse_shallow(text).get<RunResults>();
+  } catch (const std::exception& error) {
+    throw UsageError(
+        fmt::format("{} is not a readable results file: {:.200}", file.string(), error.what()));
+  }
+}
 
 ResultsFolder::ResultsFolder(fs::path path) : path_(std::move(path)) {
   try {
@@ -20,11 +81,9 @@ ResultsFolder::ResultsFolder(fs::path path) : path_(std::move(path)) {
     if (flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
       throw UsageError(path_.string() + " is in use by another run");
     }
-    if (fs::exists(path_ / "results.json")) {
-      throw UsageError(path_.string() + " already holds results; choose another --out folder");
-    }
-    write_file(path_ / "results.json", "");
-    fs::remove(path_ / "results.json");
+    const fs::path trial = path_ / ".clgauge-can-write";
+    write_file(trial, "");
+    fs::remove(trial);
   } catch (const std::system_error& error) {
     throw UsageError(
         fmt::format("cannot write results to {}: {}", path_.string(), error.code().message()));
@@ -38,8 +97,39 @@ fs::path ResultsFolder::fresh_path() {
                      getpid());
 }
 
-void ResultsFolder::write(const RunResults& results) const {
-  write_file(path_ / "results.json", json_text(results, 1) + "\n");
+bool ResultsFolder::holds_results() const {
+  return fs::exists(path_ / kResultsFile) || fs::exists(path_ / kJournalFile);
+}
+
+void ResultsFolder::require_no_results(std::string_view remedy) const {
+  if (holds_results())
+    throw UsageError(fmt::format("{} already holds results; {}", path_.string(), remedy));
+}
+
+void ResultsFolder::start_journal(const RunResults& so_far) {
+  write_file(path_ / kJournalFile, json_text(so_far) + "\n");
+  journal_.open(path_ / kJournalFile, std::ios::binary | std::ios::app);
+}
+
+void ResultsFolder::append_line(const std::string& line) {
+  if (!(journal_ << line << '\n' << std::flush)) {
+    throw std::system_error(errno, std::generic_category(),
+                            "cannot write " + (path_ / kJournalFile).string());
+  }
+}
+
+void ResultsFolder::append(std::size_t device, const CaseResult& result) {
+  append_line(json_text({{"device", device}, {"case", result}}));
+}
+
+void ResultsFolder::append(std::size_t device, const std::string& name, const Trace& trace) {
+  append_line(json_text({{"device", device}, {"name", name}, {"trace", trace}}));
+}
+
+void ResultsFolder::finish(const RunResults& results) {
+  write_file(path_ / kResultsFile, json_lines_text(results));
+  journal_.close();
+  fs::remove(path_ / kJournalFile);
 }
 
 }  // namespace clgauge

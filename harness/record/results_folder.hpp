@@ -1,16 +1,20 @@
-// The folder in which a run leaves its results.
+// The folder in which a run leaves its results. While the run lasts they are in a journal, a line
+// per case, so that any interruption loses only the work in flight.
 #pragma once
 
 #include <filesystem>
+#include <fstream>
 
 #include "harness/record/results.hpp"
 
 namespace clgauge {
 
+// From a folder, finished or not, or from a results.json. Throws UsageError.
+RunResults read_results(const std::filesystem::path& path);
+
 class ResultsFolder {
  public:
-  // Creates the folder, or takes an empty one. Throws UsageError if it cannot be written or is in
-  // use.
+  // Creates the folder if need be, and keeps other runs out of it. Throws UsageError.
   explicit ResultsFolder(std::filesystem::path path);
   ResultsFolder(const ResultsFolder&) = delete;
   ResultsFolder& operator=(const ResultsFolder&) = delete;
@@ -20,11 +24,23 @@ class ResultsFolder {
   static std::filesystem::path fresh_path();
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-  void write(const RunResults& results) const;
+  [[nodiscard]] bool holds_results() const;
+  // Throws UsageError if it does; `remedy` ends the message.
+  void require_no_results(std::string_view remedy) const;
+
+  void start_journal(const RunResults& so_far);
+  // A later result for a case replaces an earlier one.
+  void append(std::size_t device, const CaseResult& result);
+  void append(std::size_t device, const std::string& name, const Trace& trace);
+  // Writes results.json, which takes the journal's place.
+  void finish(const RunResults& results);
 
  private:
+  void append_line(const std::string& line);
+
   std::filesystem::path path_;
   int lock_ = -1;
+  std::ofstream journal_;
 };
 
 }  // namespace clgauge

@@ -10,17 +10,10 @@
 namespace clgauge {
 namespace {
 
-enum IdPart : std::uint8_t { kFunctionPart = 1, kTypePart, kFlagsPart };
-
-std::string part_of(const CaseResult& result, IdPart part) {
-  const std::vector<std::string> parts = split(result.id, '/');
-  return part < parts.size() ? parts[part] : "";
-}
-
 std::string listed(const std::vector<const CaseResult*>& cases, IdPart part, std::size_t most) {
   std::vector<std::string> names;
   for (const CaseResult* result : cases) {
-    if (std::string name = part_of(*result, part); std::ranges::count(names, name) == 0)
+    if (std::string name = part_of(result->id, part); std::ranges::count(names, name) == 0)
       names.push_back(std::move(name));
   }
   const std::size_t hidden = names.size() > most ? names.size() - most + 1 : 0;
@@ -40,7 +33,7 @@ std::string cause_of(const CaseResult& result) {
 // Otherwise a function and a cause make a fault; without a cause, the commonest kind of failure.
 std::string fault_key(const CaseResult& result) {
   if (!result.worst) return fmt::format("{}/{}", name_of(result.status), result.reason);
-  const std::string function = split(part_of(result, kFunctionPart), '.').front();
+  const std::string function = split(part_of(result.id, kFunctionPart), '.').front();
   std::string cause = cause_of(result);
   if (cause.empty() && !result.kinds.empty()) {
     const std::string& kind = std::ranges::max_element(result.kinds, {}, &FailureKind::count)->kind;
@@ -71,7 +64,8 @@ std::string input_text(const Example& example) {
 
 std::string lanes_text(const Example& example) {
   std::vector<std::string> xs;
-  for (const std::vector<std::string>& lane : example.lanes) xs.push_back(lane.at(0));
+  for (const std::vector<std::string>& lane : example.lanes)
+    xs.push_back(lane.empty() ? "" : lane.front());
   return fmt::format("lane {} of x = ({})", example.lane, fmt::join(xs, ", "));
 }
 
@@ -98,6 +92,18 @@ std::string first_error_line(const std::string& log) {
 
 }  // namespace
 
+std::string part_of(const std::string& id, IdPart part) {
+  const std::vector<std::string> parts = split(id, '/');
+  return part < parts.size() ? parts[part] : "";
+}
+
+std::string standing_prefix(const CaseResult& result) {
+  if (!result.standing || result.standing == Standing::AsExpected) return "";
+  if (result.standing == Standing::Unchecked) return "no longer checked: ";
+  return std::string(kStandingNames.at(static_cast<std::size_t>(*result.standing))) +
+         (result.standing == Standing::Fixed ? ": " : " ");
+}
+
 std::string Fault::title() const {
   const CaseResult& best = *cases.front();
   std::string what = best.worst ? best.diagnosis : best.reason;
@@ -111,14 +117,14 @@ std::string Fault::extent() const {
                      listed(cases, kFlagsPart, 4));
 }
 
-std::vector<Fault> distinct_faults(const std::vector<CaseResult>& cases) {
+std::vector<Fault> distinct_faults(const std::vector<const CaseResult*>& findings) {
   std::vector<Fault> faults;
   std::map<std::string, std::size_t> positions;
-  for (const CaseResult& result : cases) {
-    if (!is_finding(result.status)) continue;
-    const auto [entry, is_new] = positions.emplace(fault_key(result), faults.size());
+  for (const CaseResult* result : findings) {
+    const auto [entry, is_new] =
+        positions.emplace(standing_prefix(*result) + fault_key(*result), faults.size());
     if (is_new) faults.emplace_back();
-    faults[entry->second].cases.push_back(&result);
+    faults[entry->second].cases.push_back(result);
   }
   return faults;
 }
@@ -128,7 +134,7 @@ std::string rerun_command(const RerunSettings& settings, const DeviceInfo& devic
   std::string command =
       fmt::format("clgauge run --device {} --case {} --samples {}", shell_word(device.name),
                   shell_word(result.id), settings.samples);
-  if (part_of(result, kFlagsPart) == "custom")
+  if (part_of(result.id, kFlagsPart) == "custom")
     command += " --options " + shell_word(result.options);
   if (settings.seed != 0) command += fmt::format(" --seed {}", settings.seed);
   if (!settings.range.empty()) command += " --range " + shell_word(settings.range);
@@ -144,7 +150,10 @@ std::vector<std::pair<std::string, std::string>> evidence(const CaseResult& resu
                                        : result.id);
   if (result.worst) add_example(lines, result);
   if (!result.rule.empty()) lines.emplace_back("rule", result.rule);
-  if (result.worst && !result.reason.empty()) lines.emplace_back("reason", result.reason);
+  if ((result.worst || !is_finding(result.status)) && !result.reason.empty())
+    lines.emplace_back("reason", result.reason);
+  if (result.repeated == false) lines.emplace_back("flaky", "it did not repeat in a second run");
+  if (!result.note.empty()) lines.emplace_back("note", result.note);
   if (!trimmed(result.log).empty()) lines.emplace_back("log", first_error_line(result.log));
   return lines;
 }

@@ -16,7 +16,11 @@ struct Fault {
   [[nodiscard]] std::string extent() const;
 };
 
-std::vector<Fault> distinct_faults(const std::vector<CaseResult>& cases);
+std::vector<Fault> distinct_faults(const std::vector<const CaseResult*>& findings);
+
+std::string part_of(const std::string& id, IdPart part);
+// What goes before its status, such as "new "; nothing without a baseline.
+std::string standing_prefix(const CaseResult& result);
 
 // A shell command that runs this case again on the same inputs.
 std::string rerun_command(const RerunSettings& settings, const DeviceInfo& device,

@@ -36,20 +36,36 @@ void print_each_case(std::ostream& out, const std::vector<CaseResult>& cases) {
   }
 }
 
-void print_skips(std::ostream& out, const std::vector<CaseResult>& cases) {
-  std::map<std::string, std::size_t> reasons;
-  for (const CaseResult& result : cases) {
-    if (result.status == Status::Skip) ++reasons[result.reason];
-  }
-  for (const auto& [reason, count] : reasons)
-    out << fmt::format("skipped {}: {}\n", counted(count, "case"), printable(reason));
+template <class Predicate>
+std::size_t count_cases(const RunResults& run, Predicate holds) {
+  std::size_t count = 0;
+  for (const DeviceResults& device : run.devices)
+    count += std::ranges::count_if(device.cases, holds);
+  return count;
 }
 
-template <class Predicate>
-bool any_case(const RunResults& run, Predicate holds) {
-  return std::ranges::any_of(run.devices, [&](const DeviceResults& device) {
-    return std::ranges::any_of(device.cases, holds, &CaseResult::status);
-  });
+bool was_checked(const CaseResult& result) { return is_checked(result.status); }
+bool is_counted_finding(const CaseResult& result) {
+  return is_finding(result.status) && result.is_regression();
+}
+bool is_excused_finding(const CaseResult& result) {
+  return is_finding(result.status) && !result.is_regression();
+}
+
+auto standing_is(Standing standing) {
+  return [standing](const CaseResult& result) { return result.standing == standing; };
+}
+
+void print_fixed(std::ostream& out, const std::vector<const CaseResult*>& cases) {
+  std::map<std::string, std::vector<const CaseResult*>> by_function;
+  for (const CaseResult* result : cases)
+    by_function[part_of(result->id, kFunctionPart)].push_back(result);
+  for (const auto& [function, fixed] : by_function) {
+    out << printable(fmt::format("{:9}{}", "fixed",
+                                 fixed.size() == 1 ? fixed.front()->id
+                                                   : function + " (" + Fault{fixed}.extent() + ")"))
+        << '\n';
+  }
 }
 
 }  // namespace
@@ -72,41 +88,88 @@ std::string device_abilities(const DeviceInfo& device) {
   return fmt::format("{}", fmt::join(words, ", "));
 }
 
-void print_device_summary(std::ostream& out, const RerunSettings& settings,
-                          const DeviceResults& results) {
-  const std::vector<Fault> faults = distinct_faults(results.cases);
-  for (const Fault& fault : faults) {
-    const CaseResult& shown = *fault.cases.front();
-    out << fmt::format("\n{:9}{}\n", name_of(shown.status), printable(fault.title()));
-    auto lines = evidence(shown);
-    if (fault.cases.size() > 1) lines.emplace_back("seen in", fault.extent());
-    lines.emplace_back("rerun", rerun_command(settings, results.device, shown));
-    for (const auto& [label, text] : lines)
-      out << fmt::format("  {:10}{}\n", label, printable(text));
-  }
-  out << '\n';
-  if (results.cases.size() <= kFewCases) print_each_case(out, results.cases);
-  print_skips(out, results.cases);
-  for (const std::string& note : results.notes) out << "note: " << printable(note) << '\n';
-  out << fmt::format("{}; {}\n\n", status_counts(results.cases),
-                     counted(faults.size(), "distinct fault"));
+std::string counts_text(const DeviceResults& results) {
+  const auto faults = [&](auto which) {
+    return distinct_faults(results.cases_where(which)).size();
+  };
+  const std::size_t known = faults(is_excused_finding);
+  return fmt::format(
+      "{}; {}{}", status_counts(results.cases),
+      counted(faults(is_counted_finding), known > 0 ? "new fault" : "distinct fault"),
+      known > 0 ? fmt::format(", {} known", known) : "");
 }
 
-void print_verdict(std::ostream& out, const RunResults& run) {
-  for (const std::string& problem : run.problems) out << "problem: " << printable(problem) << '\n';
-  if (!any_case(run, is_checked)) {
-    out << "Nothing was checked.\n";
-  } else if (!run.problems.empty()) {
-    out << "The run is incomplete.\n";
-  } else {
-    out << (any_case(run, is_finding) ? "The run completed, and has findings about the driver.\n"
-                                      : "No findings.\n");
+void print_fault(std::ostream& out, const std::string& prefix, const Fault& fault,
+                 const RerunSettings& settings, const DeviceInfo& device) {
+  const CaseResult& shown = *fault.cases.front();
+  out << fmt::format("\n{:8} {}\n", prefix + std::string(name_of(shown.status)),
+                     printable(fault.title()));
+  auto lines = evidence(shown);
+  if (fault.cases.size() > 1) lines.emplace_back("seen in", fault.extent());
+  lines.emplace_back("rerun", rerun_command(settings, device, shown));
+  for (const auto& [label, text] : lines) out << fmt::format("  {:10}{}\n", label, printable(text));
+}
+
+void print_briefly(std::ostream& out, std::string_view label, const std::vector<Fault>& faults) {
+  for (const Fault& fault : faults) {
+    out << fmt::format("{:9}{} ({})\n", label, printable(fault.title()),
+                       counted(fault.cases.size(), "case"));
   }
+}
+
+void print_reasons(std::ostream& out, std::string_view label,
+                   const std::vector<const CaseResult*>& cases) {
+  std::map<std::string, std::size_t> reasons;
+  for (const CaseResult* result : cases) ++reasons[result->reason];
+  for (const auto& [reason, count] : reasons)
+    out << fmt::format("{} {}: {}\n", label, counted(count, "case"), printable(reason));
+}
+
+// What changed comes last, where the eye lands.
+void print_device_summary(std::ostream& out, const RerunSettings& settings,
+                          const DeviceResults& results) {
+  print_briefly(out, "known", distinct_faults(results.cases_where(standing_is(Standing::Known))));
+  print_briefly(out, "flake", distinct_faults(results.cases_where(standing_is(Standing::Flake))));
+  for (const Fault& fault : distinct_faults(results.cases_where(is_counted_finding))) {
+    print_fault(out, standing_prefix(*fault.cases.front()), fault, settings, results.device);
+  }
+  out << '\n';
+  print_fixed(out, results.cases_where(standing_is(Standing::Fixed)));
+  if (results.cases.size() <= kFewCases) print_each_case(out, results.cases);
+  print_reasons(out, "skipped", results.cases_where([](const CaseResult& result) {
+    return result.status == Status::Skip && !result.is_regression();
+  }));
+  print_reasons(out, "no longer checked:", results.cases_where(standing_is(Standing::Unchecked)));
+  for (const std::string& note : results.notes) out << "note: " << printable(note) << '\n';
+  out << counts_text(results) << "\n\n";
+}
+
+std::string verdict_text(const RunResults& run) {
+  if (count_cases(run, was_checked) == 0) return "Nothing was checked.";
+  if (!run.problems.empty()) return "The run is incomplete.";
+  const std::size_t regressions = count_cases(run, &CaseResult::is_regression);
+  const bool has_baseline =
+      count_cases(run, [](const CaseResult& result) { return result.standing.has_value(); }) > 0;
+  if (!has_baseline)
+    return regressions == 0
+               ? "No findings."
+               : fmt::format("Driver faults found, in {}.", counted(regressions, "case"));
+  const std::size_t fixed = count_cases(run, standing_is(Standing::Fixed));
+  return fmt::format("{}{}.",
+                     regressions == 0 ? "Nothing new since the baseline"
+                                      : counted(regressions, "case") + " worse than the baseline",
+                     fixed == 0 ? "" : "; " + counted(fixed, "case") + " fixed");
+}
+
+void print_verdict(std::ostream& out, const RunResults& run, const std::filesystem::path& folder) {
+  for (const std::string& problem : run.problems) out << "problem: " << printable(problem) << '\n';
+  out << verdict_text(run) << "\nReport: " << printable((folder / "report.html").string()) << '\n';
 }
 
 ExitStatus exit_status(const RunResults& run) {
-  if (!run.problems.empty() || !any_case(run, is_checked)) return ExitStatus::CouldNotRun;
-  return any_case(run, is_finding) ? ExitStatus::Findings : ExitStatus::Clean;
+  if (!run.problems.empty() || count_cases(run, was_checked) == 0) return ExitStatus::CouldNotRun;
+  return count_cases(run, &CaseResult::is_regression) > 0 ? ExitStatus::Findings
+                                                          : ExitStatus::Clean;
 }
 
 }  // namespace clgauge

@@ -5,7 +5,8 @@
 //   "build":    {"if": TEXT, "do": ACTION}   for programs whose source or options hold TEXT
 //   "launch":   {"if": TEXT, "do": ACTION}   for kernels whose name holds TEXT
 //   "flush_host": true                leaves the calling thread flushing subnormals
-// ACTION is "crash", "hang", "error", "nothing" or "crash in company" (of other kernels).
+// ACTION is "crash", "hang", "error", "nothing", "crash in company" (of other kernels), "crash
+// once" (it leaves a file named `once`) or "wait for go" (until there is a file of that name).
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
 #include <unistd.h>
@@ -14,6 +15,7 @@
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <filesystem>
 #include <iostream>
 #include <nlohmann/json.hpp>
 #include <optional>
@@ -48,12 +50,14 @@ std::optional<cl_int> misbehave(const char* step, const std::string& subject, cl
     return std::nullopt;
   const std::string action = faults()[step]["do"];
   const bool in_company = subject.find("__kernel") != subject.rfind("__kernel");
-  if (action == "crash" || (action == "crash in company" && in_company)) {
+  const bool first_time = action == "crash once" && std::filesystem::create_directory("once");
+  if (action == "crash" || first_time || (action == "crash in company" && in_company)) {
     std::cerr << "planted last words \xff\x1b[2J" << std::endl;
     std::signal(SIGSEGV, SIG_DFL);
     std::raise(SIGSEGV);
   }
-  while (action == "hang") pause();
+  while (action == "hang" || (action == "wait for go" && !std::filesystem::exists("go")))
+    usleep(10000);
   if (action == "error") return error;
   return action == "nothing" ? std::optional(CL_SUCCESS) : std::nullopt;
 }

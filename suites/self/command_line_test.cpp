@@ -1,5 +1,5 @@
 // The program as its users meet it: mistakes, exit statuses and what it prints.
-#include "suites/self/catch.hpp"
+#include "suites/catch.hpp"
 #include "suites/self/program.hpp"
 
 namespace clgauge::test {
@@ -33,6 +33,13 @@ TEST_CASE("a mistake gets one clear line, before any work") {
       {"run --timeout soon", "--timeout"},
       {"run --out vendors/pocl.icd/below", "cannot write results"},
       {"run --out /proc/self", "cannot write results"},
+      {"run --shard 0/2", "from 1 to 2"},
+      {"run --shard 2", "not I/N"},
+      {"run --resume", "needs --out"},
+      {"run --baseline absent.txt", "cannot read absent.txt"},
+      {"baseline tmp", "'--out' is required"},
+      {"compare tmp", "usage: clgauge compare OLD_DIR NEW_DIR"},
+      {"report tmp", "cannot read tmp/results.json"},
       {"worker tmp", "own use"},
   }));
   const Sandbox sandbox;

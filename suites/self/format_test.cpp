@@ -3,7 +3,7 @@
 #include <bit>
 
 #include "harness/inputs/random.hpp"
-#include "suites/self/catch.hpp"
+#include "suites/catch.hpp"
 
 namespace clgauge::test {
 namespace {

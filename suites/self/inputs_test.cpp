@@ -4,7 +4,7 @@
 
 #include "harness/inputs/pi_multiples.hpp"
 #include "harness/inputs/special_values.hpp"
-#include "suites/self/catch.hpp"
+#include "suites/catch.hpp"
 
 namespace clgauge::test {
 namespace {

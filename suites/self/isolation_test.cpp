@@ -1,5 +1,5 @@
 // Drivers crash, hang and refuse; the run names the case and goes on.
-#include "suites/self/catch.hpp"
+#include "suites/catch.hpp"
 #include "suites/self/program.hpp"
 
 namespace clgauge::test {

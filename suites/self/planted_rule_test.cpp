@@ -2,7 +2,7 @@
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
 
-#include "suites/self/catch.hpp"
+#include "suites/catch.hpp"
 #include "suites/self/program.hpp"
 
 namespace clgauge::test {

@@ -25,7 +25,6 @@ Sandbox::Sandbox() {
 }
 
 Finished Sandbox::shell(const std::string& script, const Json& faults) const {
-  constexpr std::size_t kAnySize = std::size_t{1} << 30U;
   const std::string command = fmt::format(
       "cd {} && unset OCL_ICD_FILENAMES && export PATH={}:$PATH TMPDIR=$PWD/tmp "
       "OCL_ICD_VENDORS=$PWD/vendors "
@@ -34,10 +33,13 @@ Finished Sandbox::shell(const std::string& script, const Json& faults) const {
       shell_word(fs::path(CLGAUGE_PROGRAM).parent_path().string()), shell_word(CLGAUGE_FAULT_LAYER),
       shell_word(json_text(faults)), script);
   const int status = std::system(command.c_str());
-  const fs::path results = path("out/results.json");
-  return {WEXITSTATUS(status), read_user_file(path("stdout"), kAnySize),
-          read_user_file(path("stderr"), kAnySize),
-          fs::exists(results) ? Json::parse(read_user_file(results, kAnySize)) : Json()};
+  const std::string results = "out/results.json";
+  return {WEXITSTATUS(status), read(*this, "stdout"), read(*this, "stderr"),
+          fs::exists(path(results)) ? Json::parse(read(*this, results)) : Json()};
+}
+
+std::string read(const Sandbox& sandbox, const std::string& name) {
+  return read_user_file(sandbox.path(name), std::size_t{1} << 30U);
 }
 
 Finished run(const std::string& arguments, const Json& faults) {

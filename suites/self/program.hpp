@@ -32,12 +32,15 @@ class Sandbox {
     return folder_.path() / name;
   }
   // A shell script in which `clgauge` is the program. Results are read from the folder `out`.
-  [[nodiscard]] Finished shell(const std::string& script,
-                               const Json& faults = Json::object()) const;
+  // NOLINTNEXTLINE(modernize-use-nodiscard): scripts also run just for their effects.
+  Finished shell(const std::string& script, const Json& faults = Json::object()) const;
 
  private:
   ScratchFolder folder_;
 };
+
+// What a script wrote to a file of the sandbox.
+std::string read(const Sandbox& sandbox, const std::string& name);
 
 // `clgauge run`, with few samples unless `arguments` says otherwise.
 Finished run(const std::string& arguments, const Json& faults = Json::object());

@@ -6,7 +6,7 @@
 #include "harness/inputs/inputs.hpp"
 #include "harness/plan/case.hpp"
 #include "reference/verdict.hpp"
-#include "suites/self/catch.hpp"
+#include "suites/catch.hpp"
 #include "suites/self/devices.hpp"
 
 namespace clgauge::test {

@@ -3,7 +3,7 @@
 
 #include "harness/judge/chunk_judge.hpp"
 #include "harness/plan/case.hpp"
-#include "suites/self/catch.hpp"
+#include "suites/catch.hpp"
 #include "suites/self/devices.hpp"
 
 namespace clgauge::test {

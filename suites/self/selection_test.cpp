@@ -5,7 +5,7 @@
 #include "harness/files.hpp"
 #include "harness/plan/flag_sets.hpp"
 #include "harness/plan/suite.hpp"
-#include "suites/self/catch.hpp"
+#include "suites/catch.hpp"
 #include "suites/self/devices.hpp"
 
 namespace clgauge::test {

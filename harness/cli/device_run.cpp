@@ -1,0 +1,149 @@
+#include "harness/cli/device_run.hpp"
+
+#include <algorithm>
+#include <iostream>
+
+#include "harness/isolate/child_process.hpp"
+#include "harness/report/progress.hpp"
+#include "harness/text.hpp"
+
+namespace clgauge {
+namespace {
+
+class DeviceRun {
+ public:
+  DeviceRun(const RunContext& context, RunResults& run, std::size_t device)
+      : context_(context), run_(run), number_(device), results_(run.devices[device]) {
+    // A case that could not be judged gets another try.
+    for (CaseResult& result : results_.cases) {
+      if (result.status != Status::Inconclusive && !result.reason.starts_with(kSkippedByBaseline))
+        finished_[result.id] = std::move(result);
+    }
+    results_.cases.clear();
+    find_baseline();
+  }
+
+  bool complete() {
+    execute(remaining_tasks(), [&](const CaseResult& result) { record(result); });
+    if (expectations_) repeat_unexpected_findings(*expectations_);
+    std::map<std::string, Trace> used;
+    for (const Case& what : context_.plan.cases) {
+      auto entry = finished_.extract(what.id());
+      if (!entry) continue;
+      CaseResult& result = results_.cases.emplace_back(std::move(entry.mapped()));
+      mark(result);
+      used.insert(results_.traces.extract(result.trace));
+    }
+    results_.traces = std::move(used);
+    return results_.cases.size() == context_.plan.cases.size() && !interrupted();
+  }
+
+ private:
+  static constexpr std::string_view kSkippedByBaseline = "the baseline says to skip it";
+
+  void find_baseline() {
+    if (!context_.baselines) return;
+    std::optional<DeviceBaseline> section =
+        context_.baselines->find(results_.device, run_.settings.suite);
+    if (!section)
+      return note(
+          "there is no baseline for this device, driver and suite, so every finding counts");
+    if (!expectations_.emplace(std::move(*section), run_.settings).has_same_inputs()) {
+      note("the baseline was made with other inputs, so only statuses are compared");
+    }
+  }
+
+  void note(const std::string& text) {
+    if (std::ranges::count(results_.notes, text) == 0) results_.notes.push_back(text);
+  }
+
+  void mark(CaseResult& result) const {
+    result.standing.reset();
+    result.note.clear();
+    if (expectations_) expectations_->mark(result);
+  }
+
+  void record(const CaseResult& result) {
+    context_.folder.append(number_, result);
+    finished_[result.id] = result;
+  }
+
+  [[nodiscard]] std::optional<std::string> reason_to_skip(const Task& task) const {
+    if (const auto note =
+            expectations_ ? expectations_->asks_to_skip(task.what.id()) : std::nullopt) {
+      return std::string(kSkippedByBaseline) + (note->empty() ? "" : ": " + *note);
+    }
+    return clgauge::reason_to_skip(task, results_.device.capabilities);
+  }
+
+  std::vector<Task> remaining_tasks() {
+    std::vector<Task> tasks;
+    for (const Case& what : context_.plan.cases) {
+      if (finished_.contains(what.id())) continue;
+      Task task = task_for(what, context_.plan, results_.device.capabilities);
+      if (const auto reason = reason_to_skip(task)) {
+        finished_[what.id()] = {
+            .id = what.id(), .status = Status::Skip, .options = task.options, .reason = *reason};
+      } else {
+        tasks.push_back(std::move(task));
+      }
+    }
+    return tasks;
+  }
+
+  void repeat_unexpected_findings(const Expectations& expectations) {
+    std::vector<Task> tasks;
+    for (const Case& what : context_.plan.cases) {
+      const auto entry = finished_.find(what.id());
+      if (entry == finished_.end() || entry->second.repeated || !is_finding(entry->second.status))
+        continue;
+      expectations.mark(entry->second);
+      if (entry->second.is_regression()) tasks.push_back({what, entry->second.options});
+    }
+    if (!tasks.empty() && !interrupted())
+      std::cerr << "  running " << counted(tasks.size(), "unexpected finding") << " again\n";
+    execute(tasks, [&](CaseResult again) {
+      CaseResult first = finished_.at(again.id);
+      expectations.mark(again);
+      first.repeated = again.is_regression() && is_finding(again.status);
+      record(first);
+    });
+  }
+
+  void execute(const std::vector<Task>& tasks,
+               const std::function<void(const CaseResult&)>& on_result) {
+    if (tasks.empty() || interrupted()) return;
+    Progress progress(tasks.size());
+    const auto count_and_pass_on = [&](const CaseResult& result) {
+      if (is_finding(result.status)) progress.add_finding();
+      on_result(result);
+    };
+    const auto keep_trace = [&](const std::string& name, const Trace& trace) {
+      if (results_.traces.emplace(name, trace).second) context_.folder.append(number_, name, trace);
+    };
+    run_tasks(results_.device, tasks, context_.plan.inputs, context_.limits,
+              {.result = count_and_pass_on,
+               .trace = keep_trace,
+               .progress = [&](double cases) { progress.advance(cases); },
+               .note = [&](const std::string& text) { note(text); },
+               .problem =
+                   [&](const std::string& problem) {
+                     run_.problems.push_back(results_.device.name + ": " + problem);
+                   }});
+  }
+
+  const RunContext& context_;
+  RunResults& run_;
+  std::size_t number_;
+  DeviceResults& results_;
+  std::map<std::string, CaseResult> finished_;
+  std::optional<Expectations> expectations_;
+};
+
+}  // namespace
+
+bool run_device(const RunContext& context, RunResults& run, std::size_t device) {
+  return DeviceRun(context, run, device).complete();
+}
+
+}  // namespace clgauge

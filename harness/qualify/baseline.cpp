@@ -1,0 +1,216 @@
+#include "harness/qualify/baseline.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <sstream>
+#include <utility>
+
+#include "harness/errors.hpp"
+#include "harness/files.hpp"
+#include "harness/plan/selection.hpp"
+#include "harness/qualify/braces.hpp"
+#include "harness/text.hpp"
+
+namespace clgauge {
+namespace {
+
+constexpr std::size_t kLargestBaseline = std::size_t{64} << 20U;
+constexpr std::size_t kMostCases = 2000000;
+constexpr std::string_view kFormat = "1";
+
+const std::vector<std::string> kKinds{"fail",    "suspect", "invalid", "error", "crash",
+                                      "timeout", "flake",   "skip",    "fixed", "ok"};
+
+void read_measure(Expectation& expectation, const std::string& word) {
+  const std::vector<std::string> sides = split(word, '=');
+  const std::vector<std::string> counts = split(sides.back(), '/');
+  if (sides.size() == 2 && sides[0] == "failed" && counts.size() == 2) {
+    expectation.failed_of_checked = {parse_count(counts[0], "failed", 0, UINT64_MAX),
+                                     parse_count(counts[1], "failed", 0, UINT64_MAX)};
+  } else if (sides.size() == 2 && sides[0] == "ulp" && parse_real(sides[1]) >= 0) {
+    expectation.ulp = parse_real(sides[1]);
+  } else {
+    throw UsageError(
+        fmt::format("'{}' is neither failed=N/M nor ulp=X; start a note with #", word));
+  }
+}
+
+class BaselineReader {
+ public:
+  void read_line(const std::string& line) {
+    if (line.empty()) return;
+    if (line.front() == '#') {
+      comments_ += line + '\n';
+      return;
+    }
+    const std::size_t gap = std::min(line.find_first_of(" \t"), line.size());
+    const std::string keyword = lowercase(line.substr(0, gap));
+    const std::string rest = trimmed(line.substr(gap));
+    if (!has_format_) return read_format(keyword, rest);
+    if (keyword == "platform") baseline_.sections.emplace_back();
+    if (baseline_.sections.empty()) throw UsageError("a `platform` line must come first");
+    if (std::ranges::count(kKinds, keyword) != 0) return read_entry(keyword, rest);
+    read_header(keyword, rest);
+  }
+
+  Baseline finish() {
+    if (!has_format_) throw UsageError("it is empty");
+    baseline_.closing_comments = comments_;
+    return std::move(baseline_);
+  }
+
+ private:
+  void read_format(const std::string& keyword, const std::string& version) {
+    if (keyword != "format")
+      throw UsageError("a baseline is UTF-8 text that starts with `format 1`");
+    if (version != kFormat)
+      throw UsageError(fmt::format("format {} needs a newer clgauge", version));
+    has_format_ = true;
+    baseline_.comments = std::exchange(comments_, "");
+  }
+
+  void read_header(const std::string& keyword, const std::string& value) {
+    DeviceBaseline& section = baseline_.sections.back();
+    section.comments += std::exchange(comments_, "");
+    const std::map<std::string, std::string*> fields{{"platform", &section.platform},
+                                                     {"driver", &section.driver},
+                                                     {"suite", &section.suite},
+                                                     {"inputs", &section.inputs}};
+    if (keyword == "device") {
+      section.devices.push_back(value);
+    } else if (const auto field = fields.find(keyword); field != fields.end()) {
+      *field->second = value;
+    } else {
+      throw UsageError(
+          fmt::format("unknown keyword '{:.40}'; {}", keyword, suggestion(keyword, kKinds)));
+    }
+  }
+
+  void read_entry(const std::string& kind, const std::string& rest) {
+    const std::size_t hash = std::min(rest.find('#'), rest.size());
+    Expectation expectation{.kind = kind,
+                            .note = trimmed(rest.substr(std::min(hash + 1, rest.size()))),
+                            .comments = std::exchange(comments_, "")};
+    std::istringstream words(lowercase(rest.substr(0, hash)));
+    std::string pattern;
+    words >> pattern;
+    if (!is_glob(pattern) && pattern.find('/') == std::string::npos)
+      throw UsageError("a case id or a pattern of them must follow " + kind);
+    for (std::string word; words >> word;) read_measure(expectation, word);
+
+    const std::vector<std::string> ids = expand_braces(pattern);
+    if ((cases_ += ids.size()) > kMostCases)
+      throw UsageError("the file stands for more than two million cases");
+    DeviceBaseline& section = baseline_.sections.back();
+    if (is_glob(pattern) || kind == "flake" || kind == "skip") {
+      section.patterns.emplace(pattern, expectation);
+      return;
+    }
+    for (const std::string& id : ids) {
+      // A line that someone added outranks the long `ok` line that also holds the case.
+      const auto [entry, is_new] = section.cases.emplace(id, expectation);
+      if (is_new || kind == "ok") continue;
+      if (entry->second.kind != "ok") throw UsageError(id + " is listed twice");
+      entry->second = expectation;
+    }
+  }
+
+  Baseline baseline_;
+  std::string comments_;
+  bool has_format_ = false;
+  std::size_t cases_ = 0;
+};
+
+std::string entry_line(const std::string& pattern, const Expectation& expectation) {
+  std::string line = fmt::format("{:8}{}", expectation.kind, pattern);
+  if (const auto& counts = expectation.failed_of_checked)
+    line += fmt::format(" failed={}/{}", (*counts)[0], (*counts)[1]);
+  if (expectation.ulp) line += fmt::format(" ulp={}", *expectation.ulp);
+  if (!expectation.note.empty()) line += "  # " + expectation.note;
+  return line + '\n';
+}
+
+std::string entries_text(const DeviceBaseline& section) {
+  std::map<Expectation, std::vector<std::string>> alike;
+  for (const auto& [id, expectation] : section.cases) alike[expectation].push_back(id);
+  std::multimap<std::string, Expectation> findings = section.patterns;
+  std::multimap<std::string, Expectation> passes;
+  for (const auto& [expectation, ids] : alike) {
+    // Sorted by function, unless a line would otherwise be repeated for many of them.
+    const bool across_functions = !expectation.ulp;
+    for (const std::string& pattern : fold_into_braces(ids, across_functions)) {
+      (expectation.kind == "ok" ? passes : findings).emplace(pattern, expectation);
+    }
+  }
+  std::string text;
+  std::string last_comments;
+  for (const auto* lines : {&findings, &passes}) {
+    text += lines->empty() ? "" : "\n";
+    for (const auto& [pattern, expectation] : *lines) {
+      if (std::exchange(last_comments, expectation.comments) != expectation.comments)
+        text += expectation.comments;
+      text += entry_line(pattern, expectation);
+    }
+  }
+  return text;
+}
+
+}  // namespace
+
+bool DeviceBaseline::names(const DeviceInfo& device) const {
+  const std::string name = printable(device.name);
+  return platform == printable(device.platform) &&
+         std::ranges::any_of(devices, [&](const std::string& glob) {
+           return glob == name || matches_glob(glob, name);
+         });
+}
+
+std::optional<std::size_t> Baseline::section_for(const DeviceInfo& device) const {
+  auto found = std::ranges::find_if(
+      sections, [&](const DeviceBaseline& section) { return section.names(device); });
+  // A new version of a driver often renames its device.
+  const std::string platform = printable(device.platform);
+  if (found == sections.end() &&
+      std::ranges::count(sections, platform, &DeviceBaseline::platform) == 1) {
+    found = std::ranges::find(sections, platform, &DeviceBaseline::platform);
+  }
+  return found == sections.end() ? std::nullopt
+                                 : std::optional<std::size_t>(found - sections.begin());
+}
+
+Baseline parse_baseline(std::string_view text, const std::string& origin) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  BaselineReader reader;
+  std::size_t number = 0;
+  try {
+    std::istringstream lines{std::string(text)};
+    for (std::string line; ++number, std::getline(lines, line);) reader.read_line(trimmed(line));
+    return reader.finish();
+  } catch (const UsageError& error) {
+    throw UsageError(fmt::format("{}:{}: {}", origin, number, error.what()));
+  }
+}
+
+Baseline read_baseline(const std::filesystem::path& file) {
+  return parse_baseline(read_user_file(file, kLargestBaseline), file);
+}
+
+std::string baseline_text(const Baseline& baseline) {
+  std::string text = fmt::format("{}format {}\n", baseline.comments, kFormat);
+  for (const DeviceBaseline& section : baseline.sections) {
+    text += fmt::format("\n{}platform {}\n", section.comments, section.platform);
+    for (const std::string& device : section.devices) text += fmt::format("device   {}\n", device);
+    text += fmt::format("driver   {}\nsuite    {}\ninputs   {}\n{}", section.driver, section.suite,
+                        section.inputs, entries_text(section));
+  }
+  return text + baseline.closing_comments;
+}
+
+std::string inputs_text(const RerunSettings& settings) {
+  return printable(fmt::format("samples={} seed={}{}{}", settings.samples, settings.seed,
+                               settings.range.empty() ? "" : " range=", settings.range));
+}
+
+}  // namespace clgauge

@@ -1,0 +1,50 @@
+// Holds a run's results against a baseline, and updates a baseline from them.
+#pragma once
+
+#include "harness/qualify/baseline.hpp"
+
+namespace clgauge {
+
+// The baseline of one device, ready for looking cases up.
+class Expectations {
+ public:
+  Expectations(DeviceBaseline section, const RerunSettings& settings);
+
+  // The note of a `skip` line that holds the case, if there is one.
+  [[nodiscard]] std::optional<std::string> asks_to_skip(const std::string& id) const;
+  // Sets `standing` and `note`.
+  void mark(CaseResult& result) const;
+  [[nodiscard]] bool has_same_inputs() const { return same_inputs_; }
+  // The first of people's own lines of this kind that holds the case.
+  [[nodiscard]] const Expectation* pattern_for(const std::string& id, std::string_view kind) const;
+
+ private:
+  DeviceBaseline section_;
+  std::vector<std::pair<std::string, Expectation>> globs_;  // its patterns, with braces expanded
+  bool same_inputs_;
+};
+
+// Compares a finding with what is expected of the case.
+bool is_worse(const CaseResult& result, const Expectation& expected, bool same_inputs);
+// What a baseline would expect of this case from now on.
+Expectation expectation_of(const CaseResult& result);
+
+// Keeps every note, people's own lines, and the cases that the run did not select.
+void update_baseline(Baseline& baseline, const RunResults& run);
+
+// Baselines from a file, or from all the .txt files of a folder. Throws UsageError.
+class BaselineSource {
+ public:
+  explicit BaselineSource(const std::filesystem::path& path);
+
+  // A file is meant for this run, whatever the driver's version. From a folder, only a baseline of
+  // this very device, driver version and suite will do.
+  [[nodiscard]] std::optional<DeviceBaseline> find(const DeviceInfo& device,
+                                                   const std::string& suite) const;
+
+ private:
+  bool is_folder_;
+  std::vector<Baseline> baselines_;
+};
+
+}  // namespace clgauge

@@ -1,0 +1,97 @@
+// JUnit XML: a test fails exactly where the run's exit status would count it.
+#include <fmt/core.h>
+
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/property_tree/xml_parser.hpp>
+#include <sstream>
+
+#include "harness/record/json.hpp"
+#include "harness/report/faults.hpp"
+#include "harness/report/report_files.hpp"
+#include "harness/report/summary.hpp"
+#include "harness/text.hpp"
+
+namespace clgauge {
+namespace {
+
+using boost::property_tree::ptree;
+
+// XML cannot hold control characters, invalid UTF-8, U+FFFE or U+FFFF, even escaped.
+std::string xml_line(const std::string& text) {
+  std::string line = Json::parse(json_text(printable(text)));
+  for (const char* forbidden : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"})
+    boost::replace_all(line, forbidden, " ");
+  return line;
+}
+
+class TestSuite {
+ public:
+  TestSuite(ptree& root, const std::string& name) : node_(root.add("testsuite", "")) {
+    node_.put("<xmlattr>.name", xml_line(name));
+  }
+
+  // `outcome` is the element that the test holds, or empty for a pass.
+  void add(const std::string& group, const std::string& name, const std::string& outcome,
+           const std::string& message, const std::string& body) {
+    ptree& test = node_.add("testcase", "");
+    test.put("<xmlattr>.classname", xml_line(group));
+    test.put("<xmlattr>.name", xml_line(name));
+    if (!outcome.empty()) test.add(outcome, body).put("<xmlattr>.message", xml_line(message));
+    if (outcome.empty() && !body.empty()) test.add("system-out", xml_line(message) + "\n" + body);
+    ++counts_[outcome];
+    ++tests_;
+  }
+
+  void close() {
+    node_.put("<xmlattr>.tests", tests_);
+    node_.put("<xmlattr>.failures", counts_["failure"]);
+    node_.put("<xmlattr>.errors", counts_["error"]);
+    node_.put("<xmlattr>.skipped", counts_["skipped"]);
+  }
+
+ private:
+  ptree& node_;
+  std::size_t tests_ = 0;
+  std::map<std::string, std::size_t> counts_;
+};
+
+void add_case(TestSuite& suite, const RunResults& run, const DeviceInfo& device,
+              const CaseResult& result) {
+  std::string outcome = is_checked(result.status) ? "" : "skipped";
+  if (result.is_regression()) outcome = result.status >= Status::Error ? "error" : "failure";
+  std::string message = result.reason;
+  std::string body;
+  if (is_finding(result.status)) {
+    message = fmt::format("{}{} {}", standing_prefix(result), name_of(result.status),
+                          Fault{{&result}}.title());
+    for (const auto& [label, text] : evidence(result)) body += xml_line(label + ": " + text) + '\n';
+    body += xml_line("rerun: " + rerun_command(run.settings, device, result)) + '\n';
+  } else if (result.is_regression()) {
+    message = "no longer checked: " + message;
+  }
+  suite.add(device.name, result.id, outcome, message, body);
+}
+
+}  // namespace
+
+std::string junit_xml(const RunResults& run) {
+  ptree document;
+  ptree& root = document.add("testsuites", "");
+  for (const DeviceResults& results : run.devices) {
+    TestSuite suite(root, device_title(results.device));
+    for (const CaseResult& result : results.cases) add_case(suite, run, results.device, result);
+    suite.close();
+  }
+  if (exit_status(run) == ExitStatus::CouldNotRun) {
+    TestSuite suite(root, "clgauge");
+    std::string problems;
+    for (const std::string& problem : run.problems) problems += xml_line(problem) + '\n';
+    suite.add("clgauge", "the run did its job", "error", verdict_text(run), problems);
+    suite.close();
+  }
+  std::ostringstream text;
+  write_xml(text, document, boost::property_tree::xml_writer_make_settings<std::string>(' ', 1));
+  return text.str();
+}
+
+}  // namespace clgauge

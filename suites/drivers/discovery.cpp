@@ -1,0 +1,68 @@
+#include "suites/drivers/discovery.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/classification.hpp>
+
+#include "harness/isolate/inventory.hpp"
+#include "harness/qualify/expectations.hpp"
+#include "harness/text.hpp"
+#include "suites/drivers/groups.hpp"
+
+namespace clgauge::test {
+namespace {
+
+// A bracket argument, in which CMake expands nothing.
+std::string cmake_word(const std::string& text) {
+  std::string fence = "=";
+  while (text.find(fence) != std::string::npos) fence += '=';
+  return fmt::format("[{0}[{1}]{0}]", fence, text);
+}
+
+// The driver's usual name; failing that, the first word of its platform's.
+std::string vendor_label(const DeviceInfo& device) {
+  const std::string platform = lowercase(device.platform + " " + device.platform_version);
+  for (const char* known : {"pocl", "rusticl", "clover", "oclgrind", "nvidia", "intel", "amd"}) {
+    if (platform.find(known) != std::string::npos) return known;
+  }
+  const std::string word(platform.begin(), std::ranges::find_if_not(platform, boost::is_alnum()));
+  return word.empty() ? "other" : word;
+}
+
+std::string add_test(const std::string& name, std::vector<std::string> command,
+                     const std::string& properties) {
+  std::ranges::transform(command, command.begin(), cmake_word);
+  return fmt::format("add_test({0} {1})\nset_tests_properties({0} PROPERTIES {2})\n",
+                     cmake_word(name), fmt::join(command, " "), properties);
+}
+
+}  // namespace
+
+std::string ctest_script(const Discovery& discovery) {
+  const BaselineSource baselines(discovery.baselines);
+  const std::vector<Group> groups = all_groups();
+  std::string script = add_test("drivers/load", {discovery.program, kDriversLoad},
+                                fmt::format("LABELS \"{}\"", fmt::join(discovery.tiers, ";")));
+  std::map<std::string, int> devices_of_vendor;
+  for (const DeviceInfo& device : take_inventory().devices) {
+    const std::string vendor = vendor_label(device);
+    const int nth = ++devices_of_vendor[vendor];
+    const std::string prefix = nth == 1 ? vendor : fmt::format("{}-{}", vendor, nth);
+    for (const Group& group : groups) {
+      if (std::ranges::count(discovery.tiers, group.tier) == 0) continue;
+      const std::string name = prefix + "/" + group.name;
+      const bool gates = group.tier == "smoke" && baselines.find(device, group.tier);
+      // A sweep uses every core and has its own timeout for each call.
+      script += add_test(
+          name,
+          {discovery.program, group.name, "--device", std::to_string(device.index), "--baseline",
+           discovery.baselines, "--results", discovery.results / name},
+          fmt::format("LABELS \"{};{}{}\" RESOURCE_LOCK {} SKIP_RETURN_CODE {} TIMEOUT 10000000",
+                      vendor, group.tier, gates ? ";gate" : "", prefix, kSkipStatus));
+    }
+  }
+  return script;
+}
+
+}  // namespace clgauge::test
