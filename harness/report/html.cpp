@@ -38,16 +38,18 @@ Json case_row(const RunResults& run, const DeviceInfo& device, const CaseResult&
   for (const auto& [label, text] : lines) {
     if (label != "case") details.insert(details.end(), {texts(label), texts(text)});
   }
-  // The page puts the id back, so that one text serves for all cases.
-  const std::string rerun = boost::replace_first_copy(
-      rerun_command(run.settings, device, result), " --case " + result.id + " ", " --case \x01 ");
+  // The page puts the id back, so that two texts serve for all cases.
+  const std::string rerun = rerun_command(run.settings, device, result);
+  const std::size_t id_at = std::min(rerun.rfind(result.id), rerun.size());
+  const std::size_t id_end = std::min(id_at + result.id.size(), rerun.size());
   const bool has_worst = result.worst && !result.worst->inputs.empty();
   return Json::array(
       {result.id, texts(std::string(name_of(result.status))), texts(standing_prefix(result)),
        result.is_regression() ? 1 : 0, result.checked, result.failed, or_null(result.max_ulp),
        or_null(result.bound_ulp), texts(has_worst ? result.worst->inputs.front() : ""),
        has_worst ? or_null(result.worst->ulp) : Json(), texts(result.trace),
-       texts(is_finding(result.status) ? Fault{{&result}}.title() : ""), texts(rerun), details});
+       texts(is_finding(result.status) ? Fault{{&result}}.title() : ""),
+       texts(rerun.substr(0, id_at)), texts(rerun.substr(id_end)), details});
 }
 
 Json fault_rows(const DeviceResults& results) {

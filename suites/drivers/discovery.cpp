@@ -52,7 +52,10 @@ std::string ctest_script(const Discovery& discovery) {
     for (const Group& group : groups) {
       if (std::ranges::count(discovery.tiers, group.tier) == 0) continue;
       const std::string name = prefix + "/" + group.name;
-      const bool gates = group.tier == "smoke" && baselines.find(device, group.tier);
+      // A glob may match a processor on which nobody has tried the baseline.
+      const std::optional<DeviceBaseline> baseline =
+          group.tier == "smoke" ? baselines.find(device, group.tier) : std::nullopt;
+      const bool gates = baseline && std::ranges::count(baseline->devices, device.name) != 0;
       // A sweep uses every core and has its own timeout for each call.
       script += add_test(
           name,

@@ -55,7 +55,8 @@ class GroupTest final : public Catch::ITestInvoker {
 
 TEST_CASE(kDriversLoad) {
   const Inventory inventory = take_inventory();
-  CHECK(inventory.problems == std::vector<std::string>{});
+  for (const std::string& problem : inventory.problems) std::cout << printable(problem) << '\n';
+  CHECK(inventory.problems.empty());
   CHECK_FALSE(inventory.devices.empty());
 }
 
