@@ -11,6 +11,7 @@ namespace clgauge {
 struct Probe {
   const Task* task;
   cl::Program program;
+  bool solitary = false;  // launched in work-groups of one work-item
 };
 
 // Returns the tasks that built, in the job's order, and reports the results of the others.

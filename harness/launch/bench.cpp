@@ -80,7 +80,8 @@ Bench::Kernel& Bench::kernel_for(std::size_t probe) {
     const std::size_t allowed =
         std::min(entry.kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(session_.device),
                  session_.device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().front());
-    entry.work_group = std::bit_floor(std::clamp<std::size_t>(allowed, 1, kLargestWorkGroup));
+    entry.work_group = std::bit_floor(
+        std::clamp<std::size_t>(allowed, 1, probes_[probe].solitary ? 1 : kLargestWorkGroup));
   }
   return entry;
 }

@@ -67,7 +67,7 @@ std::vector<Tally> Station::run_chunk(std::uint64_t first_index, std::size_t cou
   std::vector<Judging> judgings;
   std::vector<std::size_t> judging_of;
   std::set<Feed> uploaded;
-  for (std::size_t probe = 0; probe < rules_.size(); ++probe) {
+  for (std::size_t probe = 0; probe < so_far.size(); ++probe) {
     const Feed feed = feed_for(rules_[probe]);
     if (uploaded.insert(feed).second) upload(chunk, feed);
     const Output& output = bench_.launch(probe, feed, count);
@@ -87,8 +87,8 @@ std::vector<Tally> Station::run_chunk(std::uint64_t first_index, std::size_t cou
   in_slices(chunk, [&](std::size_t thread, const Slice& slice) {
     judges_[thread].judge(chunk, slice, by_thread[thread]);
   });
-  std::vector<Tally> tallies(rules_.size());
-  for (std::size_t probe = 0; probe < rules_.size(); ++probe) {
+  std::vector<Tally> tallies(so_far.size());
+  for (std::size_t probe = 0; probe < so_far.size(); ++probe) {
     for (const std::vector<Judging>& judged : by_thread)
       tallies[probe].merge(judged[judging_of[probe]].tally);
   }

@@ -18,8 +18,7 @@ class Station {
   Station(Session& session, std::span<const Probe> probes, std::span<const Rules> rules,
           const Inputs& inputs, const BenchSize& size, std::size_t threads);
 
-  // Returns a tally per probe. `so_far` supplies each one's worst cases, which need not be found
-  // again.
+  // Runs as many of the probes as `so_far` has worst cases for, and returns a tally for each.
   std::vector<Tally> run_chunk(std::uint64_t first_index, std::size_t count,
                                std::span<const Records> so_far, Tracer& tracer);
   // The output lasts until the next call.

@@ -28,22 +28,35 @@ Layout layout_for(const Session& session, std::size_t cores) {
   return {stations, (cores + stations - 1) / stations, 256 * kLaunchQuantum};
 }
 
+// A CPU driver vectorises a scalar kernel across work-items, and then calls other routines than it
+// does for a lone work-item. So scalar cases run their first chunk that way too. PoCL is left out:
+// it inlines the same routine either way, and would compile each kernel a second time.
+std::vector<Probe> with_solitary_twins(std::span<const Probe> probes, const DeviceInfo& device) {
+  std::vector<Probe> all(probes.begin(), probes.end());
+  if (device.platform == "Portable Computing Language") return all;
+  for (const Probe& probe : probes) {
+    if (probe.task->what.width == 1) all.push_back({probe.task, probe.program, true});
+  }
+  return all;
+}
+
 class Sweep {
  public:
   Sweep(Session& session, std::span<const Probe> probes, const InputSettings& settings,
         std::size_t cores)
       : session_(session),
-        probes_(probes),
+        cases_(probes.size()),
+        probes_(with_solitary_twins(probes, session.info)),
         inputs_(*probes.front().task->what.function, *probes.front().task->what.type, settings),
         layout_(layout_for(session, cores)),
         chunk_size_(chunk_size()),
         chunks_((inputs_.size() + chunk_size_ - 1) / chunk_size_),
-        tallies_(probes.size()),
-        tracer_(inputs_, probes.size()) {
+        tallies_(probes_.size()),
+        tracer_(inputs_, probes_.size()) {
     Capabilities device = session.info.capabilities;
     if (inputs_.function().name == "ilogb")
       device.ilogb = read_ilogb_macros(session, *probes.front().task);
-    for (const Probe& probe : probes) {
+    for (const Probe& probe : probes_) {
       rules_.push_back(rules_for(inputs_.function(), inputs_.type(), device,
                                  BuildOptions::parse(probe.task->options)));
       tasks_.push_back(probe.task);
@@ -57,15 +70,7 @@ class Sweep {
     if (chunks_ > 0) run_chunk(stations.front(), next_chunk_++);
     in_parallel(stations.size(), [&](std::size_t i) { run_chunks(stations[i]); });
 
-    std::vector<CaseResult> results;
-    for (std::size_t probe = 0; probe < probes_.size(); ++probe) {
-      const Relaunch relaunch = [&](const std::vector<Operands>& list) -> const Output& {
-        return stations.front().run_list(probe, list);
-      };
-      results.push_back(
-          conclude(*tasks_[probe], rules_[probe], inputs_, tallies_[probe], relaunch));
-      results.back().trace = name_of_sent(tracer_.trace(probe, rules_[probe][0]));
-    }
+    const std::vector<CaseResult> results = conclusions(stations.front());
     {
       const Watch watch = session_.parent.watch(Step::Launch, tasks_);
       stations.clear();
@@ -85,9 +90,32 @@ class Sweep {
     return std::max(round_up(wanted, kLaunchQuantum), kLaunchQuantum);
   }
 
+  std::vector<CaseResult> conclusions(Station& station) {
+    std::vector<CaseResult> results;
+    for (std::size_t probe = 0; probe < probes_.size(); ++probe) {
+      const Relaunch relaunch = [&](const std::vector<Operands>& list) -> const Output& {
+        return station.run_list(probe, list);
+      };
+      CaseResult result =
+          conclude(*tasks_[probe], rules_[probe], inputs_, tallies_[probe], relaunch);
+      if (probe < cases_) {
+        result.trace = name_of_sent(tracer_.trace(probe, rules_[probe][0]));
+        results.push_back(std::move(result));
+        continue;
+      }
+      CaseResult& in_groups = *std::ranges::find(results, result.id, &CaseResult::id);
+      if (is_finding(result.status) && !is_finding(in_groups.status)) {
+        in_groups = std::move(result);
+        in_groups.diagnosis += in_groups.diagnosis.empty() ? "" : "; ";
+        in_groups.diagnosis += "only in work-groups of one";
+      }
+    }
+    return results;
+  }
+
   std::deque<Station> open_stations() {
     const Watch watch = session_.parent.watch(Step::Launch, tasks_);
-    const BenchSize size{chunk_size_, !session_.on_cpu() && chunks_ > 2 && probes_.size() > 1};
+    const BenchSize size{chunk_size_, !session_.on_cpu() && chunks_ > 2 && cases_ > 1};
     std::deque<Station> stations;
     while (stations.size() < std::clamp<std::uint64_t>(chunks_ / 2, 1, layout_.stations)) {
       stations.emplace_back(session_, probes_, rules_, inputs_, size, layout_.threads_per_station);
@@ -108,12 +136,12 @@ class Sweep {
   void run_chunk(Station& station, std::uint64_t number) {
     const std::uint64_t first_index = number * chunk_size_;
     const std::size_t count = std::min<std::uint64_t>(chunk_size_, inputs_.size() - first_index);
-    const std::vector<Tally> found = station.run_chunk(first_index, count, records(), tracer_);
-    session_.parent.progress(static_cast<double>(count * probes_.size()) /
+    const std::vector<Tally> found = station.run_chunk(
+        first_index, count, records(number == 0 ? probes_.size() : cases_), tracer_);
+    session_.parent.progress(static_cast<double>(count * cases_) /
                              static_cast<double>(inputs_.size()));
     const std::scoped_lock lock(mutex_);
-    for (std::size_t probe = 0; probe < probes_.size(); ++probe)
-      tallies_[probe].merge(found[probe]);
+    for (std::size_t probe = 0; probe < found.size(); ++probe) tallies_[probe].merge(found[probe]);
   }
 
   std::string name_of_sent(const Trace& trace) {
@@ -122,15 +150,16 @@ class Sweep {
     return entry->second;
   }
 
-  std::vector<Records> records() {
-    std::vector<Records> so_far(tallies_.size());
+  std::vector<Records> records(std::size_t probes) {
+    std::vector<Records> so_far(probes);
     const std::scoped_lock lock(mutex_);
-    std::ranges::transform(tallies_, so_far.begin(), &Tally::records);
+    std::ranges::transform(std::span(tallies_).first(probes), so_far.begin(), &Tally::records);
     return so_far;
   }
 
   Session& session_;
-  std::span<const Probe> probes_;
+  std::size_t cases_;
+  std::vector<Probe> probes_;  // one per case, then the solitary twins
   Inputs inputs_;
   Layout layout_;
   std::size_t chunk_size_;

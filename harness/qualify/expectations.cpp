@@ -147,16 +147,18 @@ BaselineSource::BaselineSource(const std::filesystem::path& path)
 
 std::optional<DeviceBaseline> BaselineSource::find(const DeviceInfo& device,
                                                    const std::string& suite) const {
+  std::optional<DeviceBaseline> found;
   for (const Baseline& baseline : baselines_) {
     const std::optional<std::size_t> index = baseline.section_for(device);
     if (!index) continue;
     const DeviceBaseline& section = baseline.sections[*index];
     if (!is_folder_ || (section.names(device) && section.driver == printable(device.driver) &&
                         lowercase(section.suite) == lowercase(suite))) {
-      return section;
+      // One that names the device outranks one that has a glob for it.
+      if (!found || std::ranges::count(section.devices, device.name) != 0) found = section;
     }
   }
-  return std::nullopt;
+  return found;
 }
 
 }  // namespace clgauge

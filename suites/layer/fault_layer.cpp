@@ -2,6 +2,7 @@
 //   "replace":  [[TEXT, NEW], ...]    rewrites program sources
 //   "drop_option": TEXT               removes that text from build options
 //   "device":   {"QUERY": VALUE}      answers clGetDeviceInfo; QUERY is the number, in decimal
+//   "platform": NAME                  renames the platform
 //   "build":    {"if": TEXT, "do": ACTION}   for programs whose source or options hold TEXT
 //   "launch":   {"if": TEXT, "do": ACTION}   for kernels whose name holds TEXT
 //   "flush_host": true                leaves the calling thread flushing subnormals
@@ -92,6 +93,14 @@ cl_int get_device_info(cl_device_id device, cl_device_info name, std::size_t roo
   return answer(&bits, sizeof bits, room, out, size_out);
 }
 
+cl_int get_platform_info(cl_platform_id platform, cl_platform_info name, std::size_t room,
+                         void* out, std::size_t* size_out) {
+  if (name != CL_PLATFORM_NAME || !faults().contains("platform"))
+    return driver->clGetPlatformInfo(platform, name, room, out, size_out);
+  const std::string text = faults()["platform"];
+  return answer(text.c_str(), text.size() + 1, room, out, size_out);
+}
+
 cl_program create_program(cl_context context, cl_uint /*count*/, const char** strings,
                           const std::size_t* lengths, cl_int* status) {
   std::string source(strings[0], lengths[0]);
@@ -137,6 +146,7 @@ cl_int clGetLayerInfo(cl_layer_info param_name, std::size_t param_value_size, vo
 cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch,
                    cl_uint* num_entries_ret, const cl_icd_dispatch** layer_dispatch_ret) {
   driver = target_dispatch;
+  layer.clGetPlatformInfo = get_platform_info;
   layer.clGetDeviceInfo = get_device_info;
   layer.clCreateProgramWithSource = create_program;
   layer.clBuildProgram = build_program;

@@ -60,6 +60,16 @@ TEST_CASE("a result that is never written fails, even where NaN is right") {
   CHECK(idle.status_of("native_cos/float/default") == "fail");
 }
 
+TEST_CASE("a fault that only a lone work-item shows is found") {
+  Json faults = replacing("cos(x)", "get_local_size(0) == 1 ? sin(x) : cos(x)");
+  faults["platform"] = "A driver that vectorises across work-items";
+  const Finished finished = run("--function cos --type float --width 1", faults);
+  CHECK(finished.status_of("cos/float/default") == "fail");
+  CHECK(finished.status_of("cos/float/fast-relaxed+no-std") == "suspect");
+  CHECK(finished.diagnosis_of("cos/float/default") ==
+        "results match sin(x); only in work-groups of one");
+}
+
 TEST_CASE("a true result that looks like the poison is not taken for unwritten") {
   const Finished finished =
       run("--case builtin/copysign/float/default --range=-0x1.4b4b4ap-52:-0x1.4b4b4ap-52");

@@ -66,9 +66,9 @@ TEST_CASE("the page shows the verdict, faults, heat map and a case, with a drive
   const std::string shown = page.out.substr(0, page.out.find("<script type="));
   INFO(shown << page.err);
   for (const char* part :
-       {"<title>clgauge: Driver faults found, in 3 cases.</title>", "fabs: results match x",
-        "<th scope=\"row\">cbrt</th>", "<circle", "--case builtin/native_cos/float/default",
-        "&lt;/script&gt;&lt;img src=x"}) {
+       {"<title>clgauge: Driver faults found, in 3 cases.</title>",
+        "fabs: results have the wrong sign", "<th scope=\"row\">cbrt</th>", "<circle",
+        "--case builtin/native_cos/float/default", "&lt;/script&gt;&lt;img src=x"}) {
     CHECK(contains(shown, part));
   }
   CHECK_FALSE(contains(shown, "<img"));
