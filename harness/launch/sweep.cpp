@@ -106,7 +106,7 @@ class Sweep {
       CaseResult& in_groups = *std::ranges::find(results, result.id, &CaseResult::id);
       if (is_finding(result.status) && !is_finding(in_groups.status)) {
         in_groups = std::move(result);
-        in_groups.diagnosis += in_groups.diagnosis.empty() ? "" : "; ";
+        in_groups.diagnosis += in_groups.diagnosis.empty() ? "results are wrong " : "; ";
         in_groups.diagnosis += "only in work-groups of one";
       }
     }

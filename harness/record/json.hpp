@@ -9,14 +9,14 @@ namespace clgauge {
 
 using Json = nlohmann::ordered_json;
 
-void to_json(Json& json, const CaseResult& result);
-void from_json(const Json& json, CaseResult& result);
+void to_json(Json& json, const CaseResult& value);
+void from_json(const Json& json, CaseResult& value);
 void to_json(Json& json, const TracePoint& point);
 void from_json(const Json& json, TracePoint& point);
-void to_json(Json& json, const DeviceInfo& device);
-void from_json(const Json& json, DeviceInfo& device);
-void to_json(Json& json, const RunResults& run);
-void from_json(const Json& json, RunResults& run);
+void to_json(Json& json, const DeviceInfo& value);
+void from_json(const Json& json, DeviceInfo& value);
+void to_json(Json& json, const RunResults& value);
+void from_json(const Json& json, RunResults& value);
 
 // The text of results.json: a line per case, for grep and diff.
 std::string json_lines_text(const RunResults& run);

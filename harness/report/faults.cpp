@@ -64,6 +64,7 @@ std::string input_text(const Example& example) {
 
 std::string lanes_text(const Example& example) {
   std::vector<std::string> xs;
+  xs.reserve(example.lanes.size());
   for (const std::vector<std::string>& lane : example.lanes)
     xs.push_back(lane.empty() ? "" : lane.front());
   return fmt::format("lane {} of x = ({})", example.lane, fmt::join(xs, ", "));

@@ -64,7 +64,8 @@ void add_case(TestSuite& suite, const RunResults& run, const DeviceInfo& device,
   if (is_finding(result.status)) {
     message = fmt::format("{}{} {}", standing_prefix(result), name_of(result.status),
                           Fault{{&result}}.title());
-    for (const auto& [label, text] : evidence(result)) body += xml_line(label + ": " + text) + '\n';
+    for (const auto& [label, text] : evidence(result))
+      body += xml_line(fmt::format("{}: {}", label, text)) + '\n';
     body += xml_line("rerun: " + rerun_command(run.settings, device, result)) + '\n';
   } else if (result.is_regression()) {
     message = "no longer checked: " + message;
