@@ -90,7 +90,7 @@ std::string relaxed_bound_text(const Rule& rule) {
     return fmt::format("within {} ulp, or the error of the derived form", rule.bound.ulps);
   }
   if (row.absolute == 0) return fmt::format("within {} ulp", rule.bound.ulps);
-  const std::string absolute = fmt::format("absolute error within 2^{}", std::ilogb(row.absolute));
+  std::string absolute = fmt::format("absolute error within 2^{}", std::ilogb(row.absolute));
   if (!row.absolute_on.bounded()) return absolute;
   return fmt::format("{} on [{}, {}], elsewhere within {} ulp", absolute, row.absolute_on.low,
                      row.absolute_on.high, rule.bound.ulps);

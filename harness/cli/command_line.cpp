@@ -59,6 +59,11 @@ std::size_t available_cores() {
 void add_run_options(po::options_description& options, CommandLine& line) {
   add_selection_options(options, line);
   line.cores = available_cores();
+  const auto set_timeouts = [&line](double seconds) {
+    if (!(seconds > 0 && seconds <= 1e6))
+      throw UsageError("--timeout must be above 0 and at most 1000000 seconds");
+    line.timeouts = {Seconds(seconds), Seconds(seconds)};
+  };
   const auto set_cores = [&line](const std::string& text) {
     line.cores = parse_count(text, "--jobs", 1, 1024);
   };
@@ -68,7 +73,7 @@ void add_run_options(po::options_description& options, CommandLine& line) {
       ("baseline", text_into(line.baseline, "FILE"), "count only what this baseline does not know; or a folder of baselines")
       ("resume", po::bool_switch(&line.resume), "continue the run in the --out folder, if there is one")
       ("shard", text_into(line.shard, "I/N"), "run only part I of N, for `merge` to join")
-      ("timeout", po::value(&line.timeout)->value_name("SECONDS"), "limit for each build or launch (default: 30)")
+      ("timeout", po::value<double>()->value_name("SECONDS")->notifier(set_timeouts), "limit for each build or launch (default: 120 to build, 20 to launch)")
       ("seed", text_into(line.selection.seed, "N"), "chooses the random inputs (default: 0)")
       ("jobs", po::value<std::string>()->value_name("N")->notifier(set_cores), "processor cores to use (default: all)");
   // clang-format on
@@ -212,8 +217,7 @@ CommandLine parse_command_line(const std::vector<std::string>& words) {
   }
   line.paths = parse_options({words.begin() + 1, words.end()}, options);
   check_paths(command, line.paths);
-  if (!(line.timeout > 0 && line.timeout <= 1e6))
-    throw UsageError("--timeout must be above 0 and at most 1000000 seconds");
+
   line.command = command.perform;
   return line;
 }

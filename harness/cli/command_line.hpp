@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "harness/errors.hpp"
+#include "harness/isolate/timeouts.hpp"
 #include "harness/plan/selection.hpp"
 
 namespace clgauge {
@@ -20,7 +21,7 @@ struct CommandLine {
   std::optional<std::string> out;
   std::optional<std::string> baseline;
   std::optional<std::string> shard;
-  double timeout = 30;
+  Timeouts timeouts;
   std::size_t cores = 1;
   bool resume = false;
   bool json = false;

@@ -70,7 +70,7 @@ RunResults perform_run(const CommandLine& line) {
   catch_interrupts();
   folder.start_journal(run);
 
-  const Limits limits{std::chrono::duration<double>(line.timeout), line.cores};
+  const Limits limits{line.timeouts, line.cores};
   bool finished = true;
   for (std::size_t i = 0; i < run.devices.size(); ++i) {
     DeviceResults& results = run.devices[i];

@@ -9,6 +9,15 @@ namespace {
 
 constexpr std::size_t kEverydayCount = 8 * kLaneGroup;
 
+// Drawing a sample costs more than judging it. So beyond the first million or so, each lane group
+// is drawn once for a whole tile, and varied in the lower half of its significands.
+constexpr std::uint64_t kFirstVaried = 1366 * kTileSize;
+
+std::uint64_t drawn_for(std::uint64_t index) {
+  if (index < kFirstVaried) return index;
+  return kFirstVaried + (index - kFirstVaried) / kTileSize * kLaneGroup + index % kLaneGroup;
+}
+
 // An argument that a function forbids could spoil the lanes beside it, so none is ever passed.
 std::optional<Interval> range_of(const Function& function, const Format& type,
                                  const InputSettings& settings) {
@@ -87,7 +96,23 @@ Operands Inputs::sample(std::uint64_t index) const {
   for (std::size_t i = 0; i < function_.arity(); ++i) {
     if (!in_range(operands, i)) operands[i] = sampler_.within(*range_, index, i);
   }
+  const std::size_t lane = index % kLaneGroup;
+  if (function_.signature.scalar_second && lane != 0) operands[1] = sample(index - lane)[1];
   return operands;
+}
+
+Operands Inputs::variation(Operands drawn, std::uint64_t index) const {
+  if (index < kFirstVaried || index % kTileSize < kLaneGroup) return drawn;
+  const Bits lower_half = (Bits{1} << (type_.precision / 2)) - 1;
+  Operands varied = drawn;
+  for (std::size_t i = 0; i < function_.arity(); ++i) {
+    if (function_.signature.operands[i] == Operand::Integer ||
+        (i == 1 && function_.signature.scalar_second))
+      continue;
+    varied[i] ^= scramble(index * kMaxArity + i) & lower_half;
+    if (range_ && !in_range(varied, i)) varied[i] = drawn[i];
+  }
+  return varied;
 }
 
 Operands Inputs::at(std::uint64_t index) const {
@@ -97,15 +122,23 @@ Operands Inputs::at(std::uint64_t index) const {
     return {type_.load(column.data(), 0)};
   }
   if (index < fixed_.size()) return fixed_[index];
-  Operands operands = sample(index);
-  if (function_.signature.scalar_second) operands[1] = sample(index - index % kLaneGroup)[1];
-  return operands;
+  return variation(sample(drawn_for(index)), index);
 }
 
 void Inputs::fill(std::uint64_t first_index, std::size_t count,
                   const WritableColumns& columns) const {
   if (enumeration_) return enumeration_->fill(first_index, count, columns[0]);
-  for (std::size_t i = 0; i < count; ++i) store(columns, i, at(first_index + i));
+  std::array<Operands, kLaneGroup> drawn{};
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::uint64_t index = first_index + i;
+    if (index < kFirstVaried) {
+      store(columns, i, at(index));
+      continue;
+    }
+    Operands& of_lane = drawn[index % kLaneGroup];
+    if (i < kLaneGroup || index % kTileSize < kLaneGroup) of_lane = sample(drawn_for(index));
+    store(columns, i, variation(of_lane, index));
+  }
 }
 
 Operands Inputs::stand_in_for(const Operands& operands) const {

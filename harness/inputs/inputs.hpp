@@ -55,6 +55,7 @@ class Inputs {
 
   [[nodiscard]] bool in_range(const Operands& operands, std::size_t position) const;
   [[nodiscard]] Operands sample(std::uint64_t index) const;
+  [[nodiscard]] Operands variation(Operands drawn, std::uint64_t index) const;
   void list_fixed(const HardPlaces& hard);
 
   const Function& function_;

@@ -15,11 +15,13 @@ Watch::~Watch() {
 }
 
 Watch ParentLink::watch(Step step, Tasks tasks) {
+  constexpr std::array kStepNames{"build", "first launch", "launch"};
   std::vector<std::string> ids;
   for (const Task* task : tasks) ids.push_back(task->what.id());
   const std::uint64_t number = watches_++;
-  send(json_text(
-      {{"begin", number}, {"step", step == Step::Build ? "build" : "launch"}, {"cases", ids}}));
+  send(json_text({{"begin", number},
+                  {"step", kStepNames.at(static_cast<std::size_t>(step))},
+                  {"cases", ids}}));
   return {*this, number};
 }
 

@@ -11,7 +11,7 @@
 
 namespace clgauge {
 
-enum class Step : std::uint8_t { Build, Launch };
+enum class Step : std::uint8_t { Build, FirstLaunch, Launch };
 
 using Tasks = std::span<const Task* const>;
 

@@ -20,7 +20,7 @@ constexpr std::uint64_t kLongSweep = std::uint64_t{1} << 22U;
 // Each holds a compiler in memory.
 constexpr std::size_t kMostWorkers = 4;
 // Drivers keep some memory for every kernel they have built.
-constexpr std::size_t kTasksPerWorker = 256;
+constexpr std::size_t kTasksPerWorker = 128;
 
 // A launch in a batch gets this fraction of the timeout before its case is run alone with all of
 // it, so that a hang costs little more than one timeout. A device that is merely slow ends this.
@@ -124,8 +124,8 @@ class Scheduler {
       if (opened.mishap) throw std::runtime_error("cannot open the device: " + opened.mishap->what);
     }
     slot.tasks_done += assignment.job.size();
-    const Timeouts timeouts{limits_.timeout,
-                            limits_.timeout / (impatient_ && !alone ? kImpatience : 1)};
+    const Timeouts timeouts{limits_.timeouts.build,
+                            limits_.timeouts.launch / (impatient_ && !alone ? kImpatience : 1)};
     double unfinished_progress = 0;
     const Reply reply =
         slot.worker->ask(request_for(assignment.job), timeouts, [&](const Json& message) {

@@ -1,16 +1,16 @@
 // Runs one device's tasks in worker processes, narrowing each crash or hang to its case.
 #pragma once
 
-#include <chrono>
 #include <functional>
 
+#include "harness/isolate/timeouts.hpp"
 #include "harness/plan/jobs.hpp"
 #include "harness/record/results.hpp"
 
 namespace clgauge {
 
 struct Limits {
-  std::chrono::duration<double> timeout;  // for each build or launch
+  Timeouts timeouts;
   std::size_t cores;
 };
 

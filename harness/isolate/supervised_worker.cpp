@@ -32,7 +32,15 @@ std::vector<std::string> cases_in(const OpenCalls& calls) {
 
 Seconds limit_for(const OpenCalls& calls, const Timeouts& timeouts) {
   if (calls.empty()) return std::max(timeouts.build, kLeastPatience);
-  return calls.begin()->second.step == "build" ? timeouts.build : timeouts.launch;
+  return calls.begin()->second.step == "launch" ? timeouts.launch : timeouts.build;
+}
+
+// False if the message is not about a call beginning or ending.
+bool track(OpenCalls& calls, const Json& message) {
+  if (message.contains("begin"))
+    calls[message["begin"]] = {Clock::now(), message["step"], message["cases"]};
+  if (message.contains("end")) calls.erase(message["end"].get<std::uint64_t>());
+  return message.contains("begin") || message.contains("end");
 }
 
 std::string during(const OpenCalls& calls) {
@@ -66,13 +74,7 @@ Reply SupervisedWorker::ask(const Json& request, const Timeouts& timeouts,
       if (message.contains("driver_error"))
         return give_up(Kind::DriverError, message["driver_error"]);
       if (message.contains("own_error")) return give_up(Kind::OwnError, message["own_error"]);
-      if (message.contains("begin")) {
-        calls[message["begin"]] = {last_heard, message["step"], message["cases"]};
-      } else if (message.contains("end")) {
-        calls.erase(message["end"].get<std::uint64_t>());
-      } else {
-        on_message(message);
-      }
+      if (!track(calls, message)) on_message(message);
     }
     const Seconds limit = limit_for(calls, timeouts);
     if (Clock::now() - (calls.empty() ? last_heard : calls.begin()->second.began) > limit) {

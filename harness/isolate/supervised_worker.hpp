@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "harness/isolate/child_process.hpp"
+#include "harness/isolate/timeouts.hpp"
 #include "harness/record/json.hpp"
 
 namespace clgauge {
@@ -20,14 +21,6 @@ struct Mishap {
 struct Reply {
   Json answer;
   std::optional<Mishap> mishap;
-};
-
-using Seconds = std::chrono::duration<double>;
-
-// For each call into the driver.
-struct Timeouts {
-  Seconds build;
-  Seconds launch;
 };
 
 class SupervisedWorker {

@@ -35,17 +35,18 @@ bool holds_poison(const Format& format, const std::byte* column, std::size_t cou
 }  // namespace
 
 Bench::Bench(Session& session, std::span<const Probe> probes, const Inputs& inputs,
-             const BenchSize& size)
+             const BenchSetup& setup)
     : session_(session),
       probes_(probes),
       inputs_(inputs),
-      capacity_(size.capacity),
+      capacity_(setup.capacity),
+      warms_up_(setup.warms_up),
       queue_(session.context, session.device),
       kernels_(probes.size()) {
   for (const Function* result : inputs.function().results()) {
     result_formats_.push_back(&result->result_format(inputs.type()));
   }
-  if (size.compare_on_device) comparer_ = Comparer::create(session, queue_);
+  if (setup.compare_on_device) comparer_ = Comparer::create(session, queue_);
   // Now, while the caller watches for the driver to crash or hang.
   this->inputs(Feed::All);
 }
@@ -111,6 +112,21 @@ Bench::Results& Bench::enqueue(const Launch& launch, std::size_t poison) {
   return results;
 }
 
+// Drivers finish compiling a kernel at its first launch. On harmless inputs, so that a slow
+// compiler and a kernel that hangs on some input can have different timeouts.
+void Bench::warm_up(std::size_t probe, std::size_t count) {
+  const Watch watch = session_.parent.watch(Step::FirstLaunch, *probes_[probe].task);
+  if (feeds_[static_cast<std::size_t>(Feed::StandIns)].empty()) {
+    const WritableColumns columns = inputs(Feed::StandIns);
+    const Operands harmless = inputs_.stand_in_for({});
+    for (std::size_t i = 0; i < capacity_; ++i) inputs_.store(columns, i, harmless);
+    upload(Feed::StandIns, capacity_);
+  }
+  enqueue({probe, Feed::StandIns, count}, 0);
+  queue_.finish();
+  --results_in_use_;
+}
+
 void Bench::download(Results& results, std::size_t count) const {
   results.output.unwritten = {};
   results.holds_poison = false;
@@ -163,6 +179,7 @@ const Output& Bench::launch(std::size_t probe, Feed feed, std::size_t count) {
                                 std::size_t bytes) {
     return std::memcmp(a.host(), b.host(), bytes) == 0;
   };
+  if (warms_up_ && kernels_[probe].work_group == 0) warm_up(probe, count);
   const Watch watch = session_.parent.watch(Step::Launch, *probes_[probe].task);
   const Launch launch{probe, feed, count};
   Results& results = enqueue(launch, 0);

@@ -16,18 +16,20 @@ inline constexpr std::size_t kLargestWorkGroup = 256;
 // launches. PoCL compiles a kernel again for each size.
 inline constexpr std::size_t kLaunchQuantum = kLaneGroup * kLargestWorkGroup;
 
-// Which inputs a kernel is given: all, or with stand-ins for those that finite math excludes.
-enum class Feed : std::uint8_t { All, Finite };
+// Which inputs a kernel is given: all; stand-ins for those that finite math excludes; or only
+// those.
+enum class Feed : std::uint8_t { All, Finite, StandIns };
 
-struct BenchSize {
+struct BenchSetup {
   std::size_t capacity;  // in inputs; a multiple of kLaunchQuantum
   bool compare_on_device;
+  bool warms_up;  // true of the bench that launches each kernel first
 };
 
 class Bench {
  public:
   Bench(Session& session, std::span<const Probe> probes, const Inputs& inputs,
-        const BenchSize& size);
+        const BenchSetup& setup);
 
   // Where to put the next inputs.
   WritableColumns inputs(Feed feed);
@@ -60,6 +62,7 @@ class Bench {
   };
 
   Kernel& kernel_for(std::size_t probe);
+  void warm_up(std::size_t probe, std::size_t count);
   Results& enqueue(const Launch& launch, std::size_t poison);
   void download(Results& results, std::size_t count) const;
   void confirm_unwritten(Results& results, const Launch& launch);
@@ -71,11 +74,12 @@ class Bench {
   std::span<const Probe> probes_;
   const Inputs& inputs_;
   std::size_t capacity_;
+  bool warms_up_;
   std::vector<const Format*> result_formats_;
   cl::CommandQueue queue_;
   std::optional<Comparer> comparer_;
   std::vector<Kernel> kernels_;
-  std::array<Buffers, 2> feeds_;
+  std::array<Buffers, 3> feeds_;
   std::deque<Results> results_;
   std::size_t results_in_use_ = 0;
 };

@@ -20,8 +20,8 @@ void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work
 }
 
 Station::Station(Session& session, std::span<const Probe> probes, std::span<const Rules> rules,
-                 const Inputs& inputs, const BenchSize& size, std::size_t threads)
-    : rules_(rules), inputs_(inputs), bench_(session, probes, inputs, size) {
+                 const Inputs& inputs, const BenchSetup& setup, std::size_t threads)
+    : rules_(rules), inputs_(inputs), bench_(session, probes, inputs, setup) {
   while (judges_.size() < threads) judges_.emplace_back(inputs);
 }
 

@@ -16,7 +16,7 @@ class Station {
  public:
   // `rules` has an entry per probe.
   Station(Session& session, std::span<const Probe> probes, std::span<const Rules> rules,
-          const Inputs& inputs, const BenchSize& size, std::size_t threads);
+          const Inputs& inputs, const BenchSetup& setup, std::size_t threads);
 
   // Runs as many of the probes as `so_far` has worst cases for, and returns a tally for each.
   std::vector<Tally> run_chunk(std::uint64_t first_index, std::size_t count,

@@ -82,10 +82,10 @@ class Sweep {
   [[nodiscard]] std::size_t chunk_size() const {
     const Function& function = inputs_.function();
     const std::size_t buffers =
-        (probes_.size() + 1) * function.results().size() + 2 * function.arity();
+        (probes_.size() + 1) * function.results().size() + 3 * function.arity();
     const std::size_t affordable =
         kBufferBudget / layout_.stations / buffers / std::max(inputs_.type().bytes, kInt.bytes);
-    const std::size_t wanted =
+    const auto wanted =
         std::min<std::uint64_t>({affordable, inputs_.size(), layout_.largest_chunk});
     return std::max(round_up(wanted, kLaunchQuantum), kLaunchQuantum);
   }
@@ -115,10 +115,12 @@ class Sweep {
 
   std::deque<Station> open_stations() {
     const Watch watch = session_.parent.watch(Step::Launch, tasks_);
-    const BenchSize size{chunk_size_, !session_.on_cpu() && chunks_ > 2 && cases_ > 1};
+    const bool compare_on_device = !session_.on_cpu() && chunks_ > 2 && cases_ > 1;
     std::deque<Station> stations;
     while (stations.size() < std::clamp<std::uint64_t>(chunks_ / 2, 1, layout_.stations)) {
-      stations.emplace_back(session_, probes_, rules_, inputs_, size, layout_.threads_per_station);
+      stations.emplace_back(session_, probes_, rules_, inputs_,
+                            BenchSetup{chunk_size_, compare_on_device, stations.empty()},
+                            layout_.threads_per_station);
     }
     return stations;
   }

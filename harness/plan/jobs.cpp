@@ -11,6 +11,8 @@ namespace {
 
 // A program costs as much as three to eight kernels, but each kernel costs more in a large one.
 constexpr std::size_t kKernelsPerProgram = 24;
+// A job's kernels are all in memory at once, at up to 2 MiB each.
+constexpr std::size_t kKernelsPerJob = 144;
 
 }  // namespace
 
@@ -34,7 +36,7 @@ std::optional<std::string> reason_to_skip(const Task& task, const Capabilities& 
 }
 
 std::vector<Job> group_into_jobs(const std::vector<Task>& tasks, std::size_t workers) {
-  const std::size_t fair_share = (tasks.size() + workers - 1) / workers;
+  const std::size_t fair_share = std::min((tasks.size() + workers - 1) / workers, kKernelsPerJob);
   std::vector<Job> jobs;
   for (std::span<const Task> rest = tasks; !rest.empty();) {
     const std::span<const Task> sweep = leading_sweep(rest, &Task::what);

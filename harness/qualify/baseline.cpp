@@ -100,8 +100,8 @@ class BaselineReader {
     for (std::string word; words >> word;) read_measure(expectation, word);
 
     const std::vector<std::string> ids = expand_braces(pattern);
-    if ((cases_ += ids.size()) > kMostCases)
-      throw UsageError("the file stands for more than two million cases");
+    cases_ += ids.size();
+    if (cases_ > kMostCases) throw UsageError("the file stands for more than two million cases");
     DeviceBaseline& section = baseline_.sections.back();
     if (is_glob(pattern) || kind == "flake" || kind == "skip") {
       section.patterns.emplace(pattern, expectation);

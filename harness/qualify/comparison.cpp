@@ -8,9 +8,9 @@ namespace clgauge {
 namespace {
 
 const Trace& trace_of(const DeviceResults& device, const CaseResult& result) {
-  static const Trace kNone;
+  static const Trace none;
   const auto found = device.traces.find(result.trace);
-  return found == device.traces.end() ? kNone : found->second;
+  return found == device.traces.end() ? none : found->second;
 }
 
 std::optional<Move> move_in_traces(const Trace& before, const Trace& after) {
@@ -35,6 +35,14 @@ std::optional<Move> move_of_worst(const CaseResult& before, const CaseResult& af
     return Move{after.worst->inputs, before.worst->got, after.worst->got};
   if (after.max_ulp > before.max_ulp) return Move{after.worst->inputs, "", after.worst->got};
   return Move{before.worst->inputs, before.worst->got, ""};
+}
+
+std::optional<Move> find_move(const DeviceResults& before, const CaseResult& old,
+                              const DeviceResults& after, const CaseResult& now) {
+  // The worst input first: it says the most.
+  if (auto move = move_of_worst(old, now)) return move;
+  if (old.trace == now.trace) return std::nullopt;
+  return move_in_traces(trace_of(before, old), trace_of(after, now));
 }
 
 // Within the bounds first, where a change is measured in ulps; then those that have none.
@@ -66,11 +74,8 @@ Comparison compare(const DeviceResults& before, const DeviceResults& after, bool
     } else if (is_finding(old.status)) {
       changes.fixed.push_back(&old);
     } else if (same_inputs && is_checked(old.status)) {
-      std::optional<Move> move = old.trace == now.trace
-                                     ? std::nullopt
-                                     : move_in_traces(trace_of(before, old), trace_of(after, now));
-      if (!move) move = move_of_worst(old, now);
-      if (move) changes.drifts.push_back({&old, &now, *move});
+      if (const auto move = find_move(before, old, after, now))
+        changes.drifts.push_back({&old, &now, *move});
     }
   }
   changes.in_one_only = before.cases.size() + after.cases.size() - 2 * changes.in_both;

@@ -40,6 +40,26 @@ TEST_CASE("an enumeration holds each value once, however it is cut into chunks")
   CHECK(std::count(seen.begin(), seen.end(), false) == 0);
 }
 
+TEST_CASE("an input is the same alone as in any chunk, and long sweeps do not repeat themselves") {
+  const Inputs inputs(*find_function(GENERATE("pow", "ldexp.scalar")), kFloat,
+                      {std::uint64_t{1} << 32U, 4, {}});
+  constexpr std::size_t kCount = 9000;
+  std::vector<std::byte> xs(kCount * kFloat.bytes);
+  std::vector<std::byte> ys(xs.size());
+  for (const std::uint64_t first : {0ULL, 1045001ULL, 4000000123ULL}) {
+    inputs.fill(first, kCount, {xs.data(), ys.data()});
+    std::set<Operands> distinct;
+    std::size_t same = 0;
+    for (std::size_t i = 0; i < kCount; ++i) {
+      const Operands filled = inputs.load({xs.data(), ys.data()}, i);
+      same += filled == inputs.at(first + i) ? 1 : 0;
+      distinct.insert(filled);
+    }
+    CHECK(same == kCount);
+    CHECK(distinct.size() > kCount * (first == 0 ? 0.5 : 0.9));
+  }
+}
+
 TEST_CASE("one argument is swept whole when the samples allow") {
   const InputSettings exhaustive{std::uint64_t{1} << 32U, 0, {}};
   CHECK(Inputs(*find_function("cos"), kFloat, exhaustive).size() == exhaustive.samples);

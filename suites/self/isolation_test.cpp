@@ -24,7 +24,7 @@ TEST_CASE("a crash is narrowed to its case, and keeps what the driver printed") 
   const std::string step = GENERATE("build", "launch");
   const Finished finished = run(kFourCases, fault(step, "probe_ceil_float4", "crash"));
   check_only_culprit_has(finished, "crash");
-  CHECK(contains(finished.at("ceil/float4/default")["reason"], "during the " + step));
+  CHECK(contains(finished.at("ceil/float4/default")["reason"], step + " (Segmentation fault)"));
   CHECK(contains(finished.at("ceil/float4/default")["log"], "planted last words"));
   CHECK_FALSE(contains(finished.out, "\x1b"));
 }
@@ -33,6 +33,15 @@ TEST_CASE("a hang is narrowed to its case") {
   check_only_culprit_has(
       run(std::string(kFourCases) + " --timeout 6", fault("launch", "probe_ceil_float4", "hang")),
       "timeout");
+}
+
+TEST_CASE("a kernel that hangs on some input times out in the launch, not in the compiler") {
+  const Finished finished = run(std::string(kFourCases) + " --timeout 4",
+                                replacing("ceil(x)",
+                                          "({ while (PROBE_WIDTH == 4 && ((volatile __global const "
+                                          "float*)xs)[i * 4] > 99); ceil(x); })"));
+  check_only_culprit_has(finished, "timeout");
+  CHECK(finished.at("ceil/float4/default")["reason"] == "no answer for 4 s during the launch");
 }
 
 TEST_CASE("a failed build or launch is narrowed to its case") {
