@@ -28,12 +28,12 @@ Layout layout_for(const Session& session, std::size_t cores) {
   return {stations, (cores + stations - 1) / stations, 256 * kLaunchQuantum};
 }
 
-// A CPU driver vectorises a scalar kernel across work-items, and then calls other routines than it
-// does for a lone work-item. So scalar cases run their first chunk that way too. PoCL is left out:
-// it inlines the same routine either way, and would compile each kernel a second time.
+// A CPU driver vectorises a scalar kernel across work-items, and may then call other routines than
+// for a lone work-item. So scalar cases run their first chunk that way too. PoCL and rusticl are
+// left out: they inline the same routine either way, and would compile each kernel a second time.
 std::vector<Probe> with_solitary_twins(std::span<const Probe> probes, const DeviceInfo& device) {
   std::vector<Probe> all(probes.begin(), probes.end());
-  if (device.platform == "Portable Computing Language") return all;
+  if (device.platform == "Portable Computing Language" || device.platform == "rusticl") return all;
   for (const Probe& probe : probes) {
     if (probe.task->what.width == 1) all.push_back({probe.task, probe.program, true});
   }

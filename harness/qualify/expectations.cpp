@@ -106,8 +106,10 @@ bool is_worse(const CaseResult& result, const Expectation& expected, bool same_i
   const auto& counts = expected.failed_of_checked;
   // Another count of inputs means that another version of clgauge chose them.
   const bool comparable = same_inputs && (!counts || (*counts)[1] == result.checked);
-  return comparable && ((counts && result.failed > (*counts)[0]) ||
-                        (expected.ulp && result.max_ulp > expected.ulp));
+  // A case that fails on a sign of zero may drift within its bound without getting worse.
+  return comparable &&
+         ((counts && result.failed > (*counts)[0]) ||
+          (expected.ulp && result.max_ulp > std::max(*expected.ulp, result.bound_ulp.value_or(0))));
 }
 
 Expectation expectation_of(const CaseResult& result) {

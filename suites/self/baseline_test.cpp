@@ -73,6 +73,9 @@ TEST_CASE("a case is new, known, worse, fixed, a flake or no longer checked") {
   CHECK(standing(known, result("cos", Status::Fail, 4, 6)) == Standing::Known);
   CHECK(standing(known, result("cos", Status::Fail, 6, 7)) == Standing::Worse);
   CHECK(standing(known, result("cos", Status::Fail, 5, 7.01)) == Standing::Worse);
+  CaseResult within_bound = result("cos", Status::Fail, 5, 7.5);
+  within_bound.bound_ulp = 16;
+  CHECK(standing(known, within_bound) == Standing::Known);
   CHECK(standing(known, result("cos", Status::Crash)) == Standing::Worse);
   CHECK(standing(known, result("cos", Status::Fail, 50, 70), 1) == Standing::Known);
   CHECK(standing(known, result("cos", Status::Pass)) == Standing::Fixed);
