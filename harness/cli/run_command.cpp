@@ -64,7 +64,7 @@ RunResults perform_run(const CommandLine& line) {
   if (!line.device) run.problems = inventory.problems;
 
   ResultsFolder folder(line.out ? std::filesystem::path(*line.out) : ResultsFolder::fresh_path());
-  if (!line.resume)
+  if (!line.resume || !folder.holds_results())
     folder.require_no_results("choose another --out folder, or continue them with --resume");
   if (folder.holds_results()) continue_from(read_results(folder.path()), run, folder.path());
   catch_interrupts();

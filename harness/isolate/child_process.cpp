@@ -52,10 +52,11 @@ ChildProcess::ChildProcess() {
 }
 
 ChildProcess::~ChildProcess() {
-  if (pid_ != 0) stop();
+  if (running()) stop();
 }
 
 std::string ChildProcess::stop() {
+  if (!running()) return "already stopped";
   kill(-pid_, SIGKILL);
   int status = 0;
   while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) {

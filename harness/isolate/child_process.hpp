@@ -21,6 +21,7 @@ class ChildProcess {
   ~ChildProcess();
 
   Channel& channel() { return *channel_; }
+  [[nodiscard]] bool running() const { return pid_ != 0; }
   // Ends the child and whatever it started. Returns how it ended, such as "Segmentation fault".
   std::string stop();
   // The end of what it printed.

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <future>
-
 #include "harness/isolate/supervised_worker.hpp"
 #include "harness/launch/icd.hpp"
 #include "harness/text.hpp"
@@ -11,13 +9,15 @@
 namespace clgauge {
 namespace {
 
-Reply ask_new_worker(const Json& request) { return SupervisedWorker().ask(request); }
+// Empty if it loads.
+std::string why_not_loaded(SupervisedWorker& worker, const RegisteredDriver& driver) {
+  const Reply reply = worker.ask({{"load", driver.library}});
+  return reply.mishap ? reply.mishap->what : reply.answer.get<std::string>();
+}
 
-// In a process of its own, so that a driver that crashes as it loads is named too.
-std::string problem_with(const RegisteredDriver& driver) {
-  const Reply reply = ask_new_worker({{"load", driver.library}});
-  const std::string why = reply.mishap ? reply.mishap->what : reply.answer.get<std::string>();
-  return why.empty() ? why : fmt::format("the driver in {} does not load: {}", driver.origin, why);
+std::string why_not_loaded_alone(const RegisteredDriver& driver) {
+  SupervisedWorker worker;
+  return why_not_loaded(worker, driver);
 }
 
 }  // namespace
@@ -36,21 +36,23 @@ bool matches(const DeviceInfo& device, const std::string& text) {
 }
 
 Inventory take_inventory() {
-  std::vector<std::future<std::string>> checks;
-  for (const RegisteredDriver& driver : registered_drivers()) {
-    checks.push_back(std::async(std::launch::async, problem_with, driver));
-  }
   Inventory inventory;
-  const Reply reply = ask_new_worker({{"list", true}});
+  SupervisedWorker worker;
+  const Reply reply = worker.ask({{"list", true}});
   if (reply.mishap) {
     inventory.problems.push_back("the drivers cannot list their devices: " + reply.mishap->what);
   } else {
     inventory = {reply.answer["devices"], reply.answer["empty_platforms"],
                  reply.answer["problems"]};
   }
-  for (std::future<std::string>& check : checks) {
-    if (std::string problem = check.get(); !problem.empty())
-      inventory.problems.push_back(std::move(problem));
+  // In the process that has them all, since one driver's libraries can keep another from loading.
+  // If that has died, each in a process of its own, to name the one that crashes as it loads.
+  for (const RegisteredDriver& driver : registered_drivers()) {
+    const std::string why =
+        worker.running() ? why_not_loaded(worker, driver) : why_not_loaded_alone(driver);
+    if (!why.empty())
+      inventory.problems.push_back(
+          fmt::format("the driver in {} does not load: {}", driver.origin, why));
   }
   return inventory;
 }

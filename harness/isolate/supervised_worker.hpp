@@ -29,6 +29,9 @@ class SupervisedWorker {
   Reply ask(const Json& request, const Timeouts& timeouts = {},
             const std::function<void(const Json&)>& on_message = {});
 
+  // False after a mishap.
+  [[nodiscard]] bool running() const { return child_.running(); }
+
  private:
   ChildProcess child_;
 };

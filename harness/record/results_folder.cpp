@@ -14,8 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kResultsFile = "results.json";
-constexpr const char* kJournalFile = "journal.jsonl";
 constexpr std::size_t kLargestResults = std::size_t{1} << 30U;
 
 // Copying or printing a JSON value recurses, so depth is limited as it is read.
@@ -104,6 +102,11 @@ bool ResultsFolder::holds_results() const {
 void ResultsFolder::require_no_results(std::string_view remedy) const {
   if (holds_results())
     throw UsageError(fmt::format("{} already holds results; {}", path_.string(), remedy));
+  for (const char* report : {kJunitFile, kPageFile}) {
+    if (fs::exists(path_ / report))
+      throw UsageError(fmt::format("{} would be overwritten; choose another --out folder",
+                                   (path_ / report).string()));
+  }
 }
 
 void ResultsFolder::start_journal(const RunResults& so_far) {

@@ -9,6 +9,11 @@
 
 namespace clgauge {
 
+inline constexpr const char* kResultsFile = "results.json";
+inline constexpr const char* kJournalFile = "journal.jsonl";
+inline constexpr const char* kJunitFile = "junit.xml";
+inline constexpr const char* kPageFile = "report.html";
+
 // From a folder, finished or not, or from a results.json. Throws UsageError.
 RunResults read_results(const std::filesystem::path& path);
 
@@ -25,7 +30,7 @@ class ResultsFolder {
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] bool holds_results() const;
-  // Throws UsageError if it does; `remedy` ends the message.
+  // Throws UsageError if it does, ending with `remedy`, or if it holds someone else's reports.
   void require_no_results(std::string_view remedy) const;
 
   void start_journal(const RunResults& so_far);

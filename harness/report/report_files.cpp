@@ -1,12 +1,13 @@
 #include "harness/report/report_files.hpp"
 
 #include "harness/files.hpp"
+#include "harness/record/results_folder.hpp"
 
 namespace clgauge {
 
 void write_reports(const std::filesystem::path& folder, const RunResults& run) {
-  write_file(folder / "junit.xml", junit_xml(run));
-  write_file(folder / "report.html", html_page(run));
+  write_file(folder / kJunitFile, junit_xml(run));
+  write_file(folder / kPageFile, html_page(run));
 }
 
 }  // namespace clgauge

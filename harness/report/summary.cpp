@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "harness/record/results_folder.hpp"
 #include "harness/report/faults.hpp"
 #include "harness/text.hpp"
 
@@ -163,7 +164,7 @@ std::string verdict_text(const RunResults& run) {
 
 void print_verdict(std::ostream& out, const RunResults& run, const std::filesystem::path& folder) {
   for (const std::string& problem : run.problems) out << "problem: " << printable(problem) << '\n';
-  out << verdict_text(run) << "\nReport: " << printable((folder / "report.html").string()) << '\n';
+  out << verdict_text(run) << "\nReport: " << printable((folder / kPageFile).string()) << '\n';
 }
 
 ExitStatus exit_status(const RunResults& run) {

@@ -8,6 +8,7 @@
 #include "harness/cli/commands.hpp"
 #include "harness/isolate/inventory.hpp"
 #include "harness/isolate/worker.hpp"
+#include "harness/record/results_folder.hpp"
 #include "harness/report/summary.hpp"
 #include "harness/text.hpp"
 #include "suites/catch.hpp"
@@ -26,7 +27,7 @@ struct Settings {
 
 void run_group(const Group& group) {
   // The folder holds only this test's last results, which ctest replaces as it does its own logs.
-  for (const char* name : {"results.json", "journal.jsonl"})
+  for (const char* name : {kResultsFile, kJournalFile, kJunitFile, kPageFile})
     std::filesystem::remove(std::filesystem::path(settings.results) / name);
   std::vector<std::string> words{"run", "--out", settings.results};
   words.insert(words.end(), group.selection.begin(), group.selection.end());

@@ -70,6 +70,8 @@ TEST_CASE("earlier results are never overwritten") {
   CHECK(first.status == 0);
   CHECK(second.status == 2);
   CHECK(second.results == first.results);
+  CHECK(sandbox.shell("echo mine > junit.xml; clgauge run --out . --resume").status == 2);
+  CHECK(read(sandbox, "junit.xml") == "mine\n");
 }
 
 TEST_CASE("devices lists PoCL, as text and as JSON") {

@@ -87,6 +87,22 @@ TEST_CASE("a driver that does not load is named, and a run on all devices is not
   CHECK(sandbox.shell("clgauge devices").status == 3);
 }
 
+TEST_CASE("a driver is named if it crashes as it loads, or loads only when it is alone") {
+  const Sandbox sandbox;
+  const std::string compile =
+      "g++ -shared -fPIC -x c++ - -o $PWD/libfake.so && echo $PWD/libfake.so > vendors/fake.icd; "
+      "clgauge devices";
+  const Finished crashing = sandbox.shell("echo 'int dies = *(volatile int*)0;' | " + compile);
+  CHECK(contains(crashing.err, "fake.icd does not load: the process died (Segmentation fault)"));
+  write_file(sandbox.path("jealous.cpp"), R"(
+      #include <dlfcn.h>
+      int platforms(unsigned, void*, unsigned* count) { *count = !dlopen("libpocl.so.2", RTLD_NOW | RTLD_NOLOAD); return 0; }
+      extern "C" void* clGetExtensionFunctionAddress(const char* name) { return name[2] == 'I' ? (void*)platforms : nullptr; })");
+  const Finished jealous = sandbox.shell("<jealous.cpp " + compile);
+  CHECK(contains(jealous.err, "libfake.so offers no platform"));
+  CHECK(jealous.status == 3);
+}
+
 // A worker's command line holds the path of its scratch folder.
 constexpr const char* kUntilHung =
     "clgauge run --case builtin/fabs/float/default --out out & run=$!; "
