@@ -35,6 +35,10 @@ Seconds limit_for(const OpenCalls& calls, const Timeouts& timeouts) {
   return calls.begin()->second.step == "launch" ? timeouts.launch : timeouts.build;
 }
 
+Seconds waited(const OpenCalls& calls, Clock::time_point last_heard) {
+  return Clock::now() - (calls.empty() ? last_heard : calls.begin()->second.began);
+}
+
 // False if the message is not about a call beginning or ending.
 bool track(OpenCalls& calls, const Json& message) {
   if (message.contains("begin"))
@@ -71,13 +75,11 @@ Reply SupervisedWorker::ask(const Json& request, const Timeouts& timeouts,
       if (!message.is_object())
         return give_up(Kind::Crash, "the process was corrupted" + during(calls));
       if (message.contains("done")) return {message["done"], {}};
-      if (message.contains("driver_error"))
-        return give_up(Kind::DriverError, message["driver_error"]);
-      if (message.contains("own_error")) return give_up(Kind::OwnError, message["own_error"]);
+      if (message.contains("error")) return give_up(message["kind"], message["error"]);
       if (!track(calls, message)) on_message(message);
     }
     const Seconds limit = limit_for(calls, timeouts);
-    if (Clock::now() - (calls.empty() ? last_heard : calls.begin()->second.began) > limit) {
+    if (waited(calls, last_heard) > limit) {
       return give_up(Kind::Timeout,
                      fmt::format("no answer for {:g} s{}", limit.count(), during(calls)));
     }

@@ -10,7 +10,7 @@
 #include <thread>
 
 #include "harness/errors.hpp"
-#include "harness/isolate/child_process.hpp"
+#include "harness/isolate/supervised_worker.hpp"
 #include "harness/launch/devices.hpp"
 #include "harness/launch/icd.hpp"
 #include "harness/launch/sweep.hpp"
@@ -126,9 +126,9 @@ void serve_parent_if_asked(const std::vector<std::string>& words) {
     try {
       parent.send(json_text({{"done", worker.answer(Json::parse(*request))}}));
     } catch (const cl::Error& error) {
-      parent.send(json_text({{"driver_error", describe(error)}}));
+      parent.send(json_text({{"error", describe(error)}, {"kind", Mishap::Kind::DriverError}}));
     } catch (const std::exception& error) {
-      parent.send(json_text({{"own_error", error.what()}}));
+      parent.send(json_text({{"error", error.what()}, {"kind", Mishap::Kind::OwnError}}));
     }
   }
   while (true) pause();
