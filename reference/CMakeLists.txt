@@ -1,6 +1,6 @@
-add_library(clgauge_reference STATIC
-  derived.cpp edges.cpp environment.cpp format.cpp function.cpp real.cpp rule.cpp table.cpp
-  truth.cpp verdict.cpp screen/screen.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp */*.cpp)
+list(FILTER sources EXCLUDE REGEX "/vector_screen\\.cpp$")
+add_library(clgauge_reference STATIC ${sources})
 target_link_libraries(clgauge_reference PUBLIC PkgConfig::MPFR fmt::fmt-header-only)
 
 function(add_vector_screen lanes)

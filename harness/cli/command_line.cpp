@@ -1,83 +1,18 @@
 #include "harness/cli/command_line.hpp"
 
 #include <fmt/core.h>
-#include <sched.h>
 
-#include <boost/program_options.hpp>
 #include <sstream>
 
 #include "harness/cli/commands.hpp"
+#include "harness/cli/selection_options.hpp"
 #include "harness/text.hpp"
 
 namespace clgauge {
 namespace {
 
-namespace po = boost::program_options;
-
 constexpr std::string_view kExitStatuses =
     "Exit status: 0 no finding; 1 findings; 2 bad usage or input; 3 could not do the job.\n";
-
-auto* text_into(std::optional<std::string>& target, const char* placeholder) {
-  return po::value<std::string>()
-      ->value_name(placeholder)
-      ->notifier([&target](const std::string& text) { target = text; });
-}
-
-// Names separated by commas, in an option that may be repeated.
-auto* list_into(std::vector<std::string>& target, const char* placeholder) {
-  return po::value<std::vector<std::string>>()
-      ->value_name(placeholder)
-      ->notifier([&target](const std::vector<std::string>& lists) {
-        for (const std::string& list : lists)
-          std::ranges::move(split(list, ','), std::back_inserter(target));
-      });
-}
-
-void add_selection_options(po::options_description& options, CommandLine& line) {
-  Selection& selection = line.selection;
-  // clang-format off
-  options.add_options()
-      ("device", text_into(line.device, "TEXT"), "an index from `devices`, or part of a platform, vendor or device name (default: all)")
-      ("suite", po::value(&selection.suite)->value_name("NAME"), "smoke (default), nightly, exhaustive, or a suite file")
-      ("function", list_into(selection.functions, "LIST"), "such as cos,exp or 'native_*'")
-      ("type", list_into(selection.types, "LIST"), "of float, double, half")
-      ("width", list_into(selection.widths, "LIST"), "of 1, 2, 3, 4, 8, 16")
-      ("flags", list_into(selection.flags, "LIST"), "of default, fast-relaxed, unsafe-math, finite-math, mad-enable, no-signed-zeros, denorms-zero, correctly-rounded, single-constant, opt-disable, no-std; a+b combines them")
-      ("options", text_into(selection.options, "TEXT"), "build options, passed exactly as typed; they are the flag set `custom`")
-      ("case", list_into(selection.cases, "GLOB"), "case ids, or globs of them")
-      ("samples", text_into(selection.samples, "N"), "random inputs per case, such as 100000 or 2^32")
-      ("range", text_into(selection.range, "LO:HI"), "keep floating arguments within this range");
-  // clang-format on
-}
-
-std::size_t available_cores() {
-  cpu_set_t cores;
-  sched_getaffinity(0, sizeof cores, &cores);
-  return static_cast<std::size_t>(CPU_COUNT(&cores));
-}
-
-void add_run_options(po::options_description& options, CommandLine& line) {
-  add_selection_options(options, line);
-  line.cores = available_cores();
-  const auto set_timeouts = [&line](double seconds) {
-    if (!(seconds > 0 && seconds <= 1e6))
-      throw UsageError("--timeout must be above 0 and at most 1000000 seconds");
-    line.timeouts = {Seconds(seconds), Seconds(seconds)};
-  };
-  const auto set_cores = [&line](const std::string& text) {
-    line.cores = parse_count(text, "--jobs", 1, 1024);
-  };
-  // clang-format off
-  options.add_options()
-      ("out", text_into(line.out, "DIR"), "folder for the results (default: a new one under clgauge-results/)")
-      ("baseline", text_into(line.baseline, "FILE"), "count only what this baseline does not know; or a folder of baselines")
-      ("resume", po::bool_switch(&line.resume), "continue the run in the --out folder, if there is one")
-      ("shard", text_into(line.shard, "I/N"), "run only part I of N, for `merge` to join")
-      ("timeout", po::value<double>()->value_name("SECONDS")->notifier(set_timeouts), "limit for each build or launch (default: 120 to build, 20 to launch)")
-      ("seed", text_into(line.selection.seed, "N"), "chooses the random inputs (default: 0)")
-      ("jobs", po::value<std::string>()->value_name("N")->notifier(set_cores), "processor cores to use (default: all)");
-  // clang-format on
-}
 
 void add_devices_options(po::options_description& options, CommandLine& line) {
   options.add_options()("json", po::bool_switch(&line.json), "print JSON");

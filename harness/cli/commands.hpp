@@ -1,6 +1,8 @@
 // What each command does.
 #pragma once
 
+#include <functional>
+
 #include "harness/cli/command_line.hpp"
 #include "harness/errors.hpp"
 #include "harness/record/results.hpp"
@@ -17,5 +19,13 @@ ExitStatus merge_command(const CommandLine& line);
 
 // All of `run`, for a caller that wants the results. Its program must serve as the worker too.
 RunResults perform_run(const CommandLine& line);
+
+// What `check` adds to a run.
+struct CheckSteps {
+  std::string words;  // that name the kernel and its arguments
+  std::function<void(Plan&, const std::vector<DeviceResults>&)> before_running;
+  std::function<void(const RunResults&)> before_verdict;
+};
+RunResults perform_run(const CommandLine& line, Plan plan, const std::optional<CheckSteps>& check);
 
 }  // namespace clgauge

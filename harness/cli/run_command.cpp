@@ -48,7 +48,10 @@ void continue_from(RunResults earlier, RunResults& run, const std::string& folde
 }  // namespace
 
 RunResults perform_run(const CommandLine& line) {
-  Plan plan = make_plan(line.selection);
+  return perform_run(line, make_plan(line.selection), std::nullopt);
+}
+
+RunResults perform_run(const CommandLine& line, Plan plan, const std::optional<CheckSteps>& check) {
   RunResults run = new_run(line, plan);
   if (line.shard) run.shard = keep_shard(plan, *line.shard);
   if (line.resume && !line.out)
@@ -62,6 +65,11 @@ RunResults perform_run(const CommandLine& line) {
   for (const DeviceInfo& device : inventory.select(line.device)) run.devices.push_back({device});
   // Someone who named a device has got it; someone who asked for all has lost one.
   if (!line.device) run.problems = inventory.problems;
+  if (check) {
+    check->before_running(plan, run.devices);
+    run.settings.check = check->words;
+    run.user_kernel = *plan.user_kernel;
+  }
 
   ResultsFolder folder(line.out ? std::filesystem::path(*line.out) : ResultsFolder::fresh_path());
   if (!line.resume || !folder.holds_results())
@@ -82,6 +90,7 @@ RunResults perform_run(const CommandLine& line) {
   if (!finished) run.problems.emplace_back(kUnfinished);
   folder.finish(run);
   write_reports(folder.path(), run);
+  if (check) check->before_verdict(run);
   print_verdict(std::cout, run, folder.path());
   return run;
 }

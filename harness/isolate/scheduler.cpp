@@ -108,6 +108,7 @@ class Scheduler {
                  {"cores", std::max<std::size_t>(limits_.cores / workers_, 1)}};
     for (const Task& task : job)
       request["tasks"].push_back({{"id", task.what.id()}, {"options", task.options}});
+    if (job.front().user_kernel) request["user_kernel"] = *job.front().user_kernel;
     // JSON has no infinity.
     if (inputs_.range)
       request["range_bits"] = {kDouble.encode((*inputs_.range)[0]),

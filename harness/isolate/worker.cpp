@@ -11,10 +11,12 @@
 
 #include "harness/errors.hpp"
 #include "harness/isolate/supervised_worker.hpp"
+#include "harness/kernel/kernel_case.hpp"
 #include "harness/launch/devices.hpp"
 #include "harness/launch/icd.hpp"
 #include "harness/launch/sweep.hpp"
 #include "harness/record/json.hpp"
+#include "harness/report/faults.hpp"
 
 namespace clgauge {
 namespace {
@@ -85,8 +87,21 @@ class Worker {
 
   void run(const Json& request) {
     Job job;
-    for (const Json& task : request["tasks"])
-      job.push_back({parse_case_id(task["id"].get<std::string>()), task["options"]});
+    const auto user_kernel =
+        request.contains("user_kernel")
+            ? std::make_shared<const KernelProbe>(request["user_kernel"].get<KernelProbe>())
+            : nullptr;
+    for (const Json& task : request["tasks"]) {
+      const std::string id = task["id"];
+      job.push_back({user_kernel ? Case::of_kernel(CaseKind::Check, user_kernel->name,
+                                                   part_of(id, kFlagsPart))
+                                 : parse_case_id(id),
+                     task["options"], user_kernel});
+    }
+    if (job.front().what.is_whole_kernel()) {
+      for (const Task& task : job) run_kernel_case(*session_, task, request["seed"]);
+      return;
+    }
     InputSettings settings{request["samples"], request["seed"], {}};
     if (request.contains("range_bits")) {
       settings.range = {kDouble.decode(request["range_bits"][0]),

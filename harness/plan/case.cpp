@@ -6,22 +6,30 @@
 #include <algorithm>
 
 #include "harness/errors.hpp"
+#include "harness/kernel/catalog.hpp"
 #include "harness/plan/flag_sets.hpp"
 #include "harness/text.hpp"
 
 namespace clgauge {
 
 std::string Case::id() const {
+  if (is_whole_kernel())
+    return fmt::format("{}/{}/{}", kind == CaseKind::Check ? "check" : "kernel", kernel, flags);
   return fmt::format("builtin/{}/{}{}/{}", function->name, type->name,
                      width == 1 ? "" : std::to_string(width), flags);
 }
 
 bool Case::exists() const {
+  if (is_whole_kernel()) return true;
   return function->has_overload(*type) && (width > 1 || !function->signature.scalar_second);
 }
 
 Case parse_case_id(std::string_view id) {
   const std::vector<std::string> parts = split(lowercase(id), '/');
+  if (parts.size() == 3 && parts[0] == "kernel" && !is_glob(id)) {
+    return Case::of_kernel(CaseKind::Kernel, parse_kernels(parts[1]).front(),
+                           parse_flag_set(parts[2]));
+  }
   if (parts.size() != 4 || parts[0] != "builtin" || is_glob(id)) {
     throw UsageError(fmt::format("'{}' is not a case id like builtin/cos/float4/fast-relaxed", id));
   }

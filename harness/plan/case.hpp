@@ -1,4 +1,4 @@
-// A case: one built-in at one type, width and flag set.
+// A case: one built-in at one type and width, or one whole kernel, under one flag set.
 #pragma once
 
 #include <array>
@@ -11,13 +11,22 @@ namespace clgauge {
 
 inline constexpr std::array<std::size_t, 6> kWidths{1, 2, 3, 4, 8, 16};
 
+enum class CaseKind : std::uint8_t { Builtin, Kernel, Check };
+
 struct Case {
   const Function* function;
   const Format* type;
   std::size_t width;
   std::string flags;
+  CaseKind kind = CaseKind::Builtin;
+  std::string kernel{};  // a whole kernel's name; it has no function, type or width
 
-  // Such as "builtin/cos/float4/fast-relaxed".
+  static Case of_kernel(CaseKind kind, std::string name, std::string flags) {
+    return {nullptr, nullptr, 0, std::move(flags), kind, std::move(name)};
+  }
+  [[nodiscard]] bool is_whole_kernel() const { return !kernel.empty(); }
+
+  // Such as "builtin/cos/float4/fast-relaxed" or "kernel/dct/default".
   [[nodiscard]] std::string id() const;
   // Whether OpenCL C has this overload.
   [[nodiscard]] bool exists() const;

@@ -15,6 +15,7 @@ namespace clgauge {
 struct Task {
   Case what;
   std::string options;
+  std::shared_ptr<const KernelProbe> user_kernel{};
 };
 
 // Tasks that share programs. Those of one function and type are adjacent, and share a sweep.
@@ -27,12 +28,13 @@ std::optional<std::string> reason_to_skip(const Task& task, const Capabilities& 
 // At least `workers` jobs if there are that many sweeps.
 std::vector<Job> group_into_jobs(const std::vector<Task>& tasks, std::size_t workers);
 
-// The first item, and those after it that have its function and type.
+// The first item, and those after it that have its function and type. A whole kernel is alone.
 template <class Item, class CaseOf>
 std::span<const Item> leading_sweep(std::span<const Item> items, CaseOf case_of) {
   const Case& first = std::invoke(case_of, items.front());
   const auto differs = [&](const Case& other) {
-    return other.function != first.function || other.type != first.type;
+    return other.function != first.function || other.type != first.type ||
+           (other.is_whole_kernel() && &other != &first);
   };
   return {items.begin(), std::ranges::find_if(items, differs, case_of)};
 }

@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "harness/errors.hpp"
+#include "harness/kernel/catalog.hpp"
 #include "harness/plan/flag_sets.hpp"
 #include "harness/plan/suite.hpp"
 #include "harness/text.hpp"
@@ -42,18 +43,16 @@ void narrow(std::vector<Matrix>& matrices, std::vector<Value> Matrix::*axis,
 
 // The selection's own lists, as one matrix.
 Matrix wanted_by(const Selection& selection) {
-  Matrix wanted{{},
-                parse_each(selection.types, parse_type),
-                parse_each(selection.widths, parse_width),
-                parse_each(selection.flags, parse_flag_set)};
-  for (const auto& matches : parse_each(selection.functions, parse_functions)) {
-    wanted.functions.insert(wanted.functions.end(), matches.begin(), matches.end());
-  }
+  Matrix wanted{joined(parse_each(selection.functions, parse_functions)),
+                parse_each(selection.types, parse_type), parse_each(selection.widths, parse_width),
+                parse_each(selection.flags, parse_flag_set),
+                joined(parse_each(selection.kernels, parse_kernels))};
   if (selection.options) wanted.flags.emplace_back(kCustomFlags);
   return wanted;
 }
 
 void add_cases(std::vector<Case>& cases, std::vector<Matrix> matrices, const Matrix& wanted) {
+  std::erase_if(matrices, [](const Matrix& matrix) { return matrix.functions.empty(); });
   narrow(matrices, &Matrix::types, wanted.types);
   narrow(matrices, &Matrix::widths, wanted.widths);
   narrow(matrices, &Matrix::flags, wanted.flags);
@@ -69,10 +68,34 @@ void add_cases(std::vector<Case>& cases, std::vector<Matrix> matrices, const Mat
   }
 }
 
+bool asks_for_functions(const Matrix& wanted) {
+  return !wanted.functions.empty() || !wanted.types.empty() || !wanted.widths.empty();
+}
+
+// A kernel that was named gets the suite's flag sets for kernels, even if the suite lacks it.
+void add_kernel_cases(std::vector<Case>& cases, std::vector<Matrix> matrices,
+                      const Matrix& wanted) {
+  std::erase_if(matrices, [](const Matrix& matrix) { return matrix.kernels.empty(); });
+  if (matrices.empty())
+    matrices.push_back({.functions = {}, .types = {}, .widths = {}, .flags = {"default"}});
+  narrow(matrices, &Matrix::kernels, wanted.kernels);
+  std::erase_if(matrices, [](const Matrix& matrix) { return matrix.kernels.empty(); });
+  narrow(matrices, &Matrix::flags, wanted.flags);
+  for (const Matrix& matrix : matrices) {
+    for (const std::string& kernel : matrix.kernels) {
+      for (const std::string& flags : matrix.flags)
+        cases.push_back(Case::of_kernel(CaseKind::Kernel, kernel, flags));
+    }
+  }
+}
+
 std::vector<Case> cases_of(const Suite& suite, const Matrix& wanted,
                            const std::string& suite_name) {
   std::vector<Case> cases;
-  if (wanted.functions.empty()) add_cases(cases, suite.matrices, wanted);
+  if (!wanted.kernels.empty() || !asks_for_functions(wanted))
+    add_kernel_cases(cases, suite.matrices, wanted);
+  if (wanted.functions.empty() && (wanted.kernels.empty() || asks_for_functions(wanted)))
+    add_cases(cases, suite.matrices, wanted);
   // One at a time, so that no function is dropped because only another one has a flag set.
   for (const Function* function : wanted.functions) {
     std::vector<Matrix> matrices = suite.matrices;
@@ -121,7 +144,8 @@ void sort_and_deduplicate(std::vector<Case>& cases) {
     if (!has(flag_order, c.flags)) flag_order.push_back(c.flags);
   }
   const auto key = [&](const Case& c) {
-    return std::tuple(c.function, std::ranges::find(kFloatingFormats, c.type),
+    return std::tuple(std::string_view(c.kernel), c.function,
+                      std::ranges::find(kFloatingFormats, c.type),
                       std::ranges::find(flag_order, c.flags), c.width);
   };
   std::ranges::sort(cases, {}, key);
@@ -146,6 +170,17 @@ std::optional<std::uint64_t> parse_whole(std::string_view text) {
   const auto [rest, error] =
       std::from_chars(text.begin(), text.end(), value, hexadecimal ? 16 : 10);
   return error == std::errc{} && rest == text.end() ? std::optional(value) : std::nullopt;
+}
+
+void complete(Plan& plan, const Selection& selection) {
+  sort_and_deduplicate(plan.cases);
+  check_custom_options(plan.custom_options);
+  const bool has_custom = std::ranges::count(plan.cases, kCustomFlags, &Case::flags) != 0;
+  if (has_custom && !selection.options) throw UsageError("the flag set 'custom' needs --options");
+  if (!has_custom && selection.options) {
+    throw UsageError("--options would go unused: only cases that end in /custom take it");
+  }
+  if (selection.seed) plan.inputs.seed = parse_count(*selection.seed, "--seed", 0, UINT64_MAX);
 }
 
 }  // namespace
@@ -173,18 +208,23 @@ Plan make_plan(const Selection& selection) {
     throw UsageError(
         "nothing is selected: those functions have no overload of those types and widths");
   }
-  sort_and_deduplicate(plan.cases);
+  complete(plan, selection);
 
-  check_custom_options(plan.custom_options);
-  const bool has_custom = std::ranges::count(plan.cases, kCustomFlags, &Case::flags) != 0;
-  if (has_custom && !selection.options) throw UsageError("the flag set 'custom' needs --options");
-  if (!has_custom && selection.options) {
-    throw UsageError("--options would go unused: only cases that end in /custom take it");
-  }
   if (selection.samples)
     plan.inputs.samples = parse_count(*selection.samples, "--samples", 0, kMostSamples);
-  if (selection.seed) plan.inputs.seed = parse_count(*selection.seed, "--seed", 0, UINT64_MAX);
+
   if (selection.range) plan.inputs.range = parse_range(*selection.range);
+  return plan;
+}
+
+Plan make_check_plan(const Selection& selection, const std::string& kernel_name) {
+  std::vector<std::string> flag_sets = wanted_by(selection).flags;
+  // The way applications build.
+  if (flag_sets.empty()) flag_sets = {"no-std", "fast-relaxed+no-std"};
+  Plan plan{{}, {}, selection.options.value_or("")};
+  for (const std::string& flags : flag_sets)
+    plan.cases.push_back(Case::of_kernel(CaseKind::Check, kernel_name, flags));
+  complete(plan, selection);
   return plan;
 }
 

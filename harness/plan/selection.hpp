@@ -1,11 +1,13 @@
 // From the user's selection options to the list of cases.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "harness/inputs/inputs.hpp"
+#include "harness/kernel/probe.hpp"
 #include "harness/plan/case.hpp"
 
 namespace clgauge {
@@ -16,6 +18,7 @@ struct Selection {
   std::vector<std::string> functions;
   std::vector<std::string> types;
   std::vector<std::string> widths;
+  std::vector<std::string> kernels;
   std::vector<std::string> flags;
   std::vector<std::string> cases;
   std::optional<std::string> options;
@@ -28,10 +31,13 @@ struct Plan {
   std::vector<Case> cases;  // never empty; by function, type, flag set and width
   InputSettings inputs;
   std::string custom_options;
+  std::shared_ptr<const KernelProbe> user_kernel{};  // of the `check/` cases
 };
 
 // Throws UsageError.
 Plan make_plan(const Selection& selection);
+// The cases of `check`, which reads only the selection's flags, options and seed.
+Plan make_check_plan(const Selection& selection, const std::string& kernel_name);
 
 // A count in decimal or hexadecimal, or a power such as 2^32. `what` names it in the error.
 std::uint64_t parse_count(std::string_view text, std::string_view what, std::uint64_t least,

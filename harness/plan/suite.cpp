@@ -9,6 +9,7 @@
 #include "harness/embedded.hpp"
 #include "harness/errors.hpp"
 #include "harness/files.hpp"
+#include "harness/kernel/catalog.hpp"
 #include "harness/plan/case.hpp"
 #include "harness/plan/flag_sets.hpp"
 #include "harness/text.hpp"
@@ -84,21 +85,21 @@ class SuiteReader {
   }
 
   [[nodiscard]] Matrix read_matrix(const toml::table& table) const {
-    Matrix matrix{parse_functions("*"),
+    Matrix matrix{{},
                   {kFloatingFormats.begin(), kFloatingFormats.end()},
                   {kWidths.begin(), kWidths.end()},
                   {"default"}};
+    bool has_kernels = false;
     for (const auto& [key, value] : table) {
-      const std::string name = known_key(key, {"functions", "types", "widths", "flags"});
+      const std::string name = known_key(key, {"functions", "types", "widths", "flags", "kernels"});
       if (name == "types") matrix.types = read_list(value, name, parse_type);
       if (name == "widths") matrix.widths = read_list(value, name, parse_width);
       if (name == "flags") matrix.flags = read_list(value, name, parse_flag_set);
-      if (name != "functions") continue;
-      matrix.functions.clear();
-      for (const auto& matches : read_list(value, name, parse_functions)) {
-        matrix.functions.insert(matrix.functions.end(), matches.begin(), matches.end());
-      }
+      if (name == "functions") matrix.functions = joined(read_list(value, name, parse_functions));
+      has_kernels |= name == "kernels";
+      if (name == "kernels") matrix.kernels = joined(read_list(value, name, parse_kernels));
     }
+    if (matrix.functions.empty() && !has_kernels) matrix.functions = parse_functions("*");
     return matrix;
   }
 

@@ -17,7 +17,15 @@ struct Matrix {
   std::vector<const Format*> types;
   std::vector<std::size_t> widths;
   std::vector<std::string> flags;
+  std::vector<std::string> kernels{};  // these combine with the flags alone
 };
+
+template <class Value>
+std::vector<Value> joined(const std::vector<std::vector<Value>>& lists) {
+  std::vector<Value> all;
+  for (const std::vector<Value>& list : lists) all.insert(all.end(), list.begin(), list.end());
+  return all;
+}
 
 struct Suite {
   std::uint64_t samples;

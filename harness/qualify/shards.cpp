@@ -78,7 +78,9 @@ Shard keep_shard(Plan& plan, std::string_view text) {
 
   // Cases that share their truths stay together if there are enough such sweeps. Dealing them out
   // type by type gives each shard its share of the costly doubles.
-  const auto sweep_of = [](const Case& c) { return std::pair(c.type->name, c.function); };
+  const auto sweep_of = [](const Case& c) {
+    return std::pair(c.is_whole_kernel() ? c.kernel : std::string(c.type->name), c.function);
+  };
   std::map<decltype(sweep_of(plan.cases.front())), std::size_t> turns;
   for (const Case& c : plan.cases) turns[sweep_of(c)] = 0;
   std::size_t next_turn = 0;

@@ -107,6 +107,8 @@ void from_json(const Json& json, TracePoint& point) {
 }
 
 constexpr auto kExampleFields = [](auto& io, auto& example) {
+  io.if_set("element", example.element);
+  io.if_set("input_names", example.input_names);
   io.always("inputs", example.inputs);
   io.always("got", example.got);
   io.always("expected", example.expected);
@@ -145,6 +147,8 @@ constexpr auto kCaseFields = [](auto& io, auto& result) {
   io.if_set("reason", result.reason);
   io.if_set("worst", result.worst);
   io.if_set("kinds", result.kinds);
+  io.if_set("outputs", result.outputs);
+  io.if_set("output_fingerprint", result.output_fingerprint);
   io.if_set("log", result.log);
   io.if_set("trace", result.trace);
 };
@@ -200,6 +204,26 @@ constexpr auto kShardFields = [](auto& io, auto& shard) {
 };
 CLGAUGE_JSON_FIELDS(Shard, kShardFields)
 
+constexpr auto kTranslationFields = [](auto& io, auto& translation) {
+  io.if_set("code", translation.code);
+  io.if_set("errors", translation.errors);
+};
+CLGAUGE_JSON_FIELDS(Translation, kTranslationFields)
+
+constexpr auto kKernelProbeFields = [](auto& io, auto& probe) {
+  io.always("name", probe.name);
+  io.always("source", probe.source);
+  io.if_set("kernel", probe.kernel);
+  io.if_set("global", probe.global);
+  io.if_set("local", probe.local);
+  io.if_set("arguments", probe.arguments);
+  io.if_set("files", probe.files);
+  io.if_set("judged_items", probe.judged_items);
+  io.if_set("is_expression", probe.is_expression);
+  io.always("translations", probe.translations);
+};
+CLGAUGE_JSON_FIELDS(KernelProbe, kKernelProbeFields)
+
 constexpr auto kRunFields = [](auto& io, auto& run) {
   int format = kResultsFormat;
   io.always("format", format);
@@ -213,10 +237,12 @@ constexpr auto kRunFields = [](auto& io, auto& run) {
   io.always("samples", run.settings.samples);
   io.always("seed", run.settings.seed);
   io.if_set("range", run.settings.range);
+  io.if_set("check", run.settings.check);
   io.always("selection", run.selection);
   io.if_set("shard", run.shard);
   io.if_set("problems", run.problems);
   io.always("devices", run.devices);
+  io.if_set("kernel", run.user_kernel);
 };
 CLGAUGE_JSON_FIELDS(RunResults, kRunFields)
 

@@ -15,6 +15,8 @@ void to_json(Json& json, const TracePoint& point);
 void from_json(const Json& json, TracePoint& point);
 void to_json(Json& json, const DeviceInfo& value);
 void from_json(const Json& json, DeviceInfo& value);
+void to_json(Json& json, const KernelProbe& value);
+void from_json(const Json& json, KernelProbe& value);
 void to_json(Json& json, const RunResults& value);
 void from_json(const Json& json, RunResults& value);
 

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/kernel/probe.hpp"
 #include "reference/environment.hpp"
 
 namespace clgauge {
@@ -46,7 +47,7 @@ enum class Standing : std::uint8_t { AsExpected, Known, Flake, Fixed, New, Worse
 inline constexpr auto kStandingNames = std::to_array<std::string_view>(
     {"expected", "known", "flake", "fixed", "new", "worse", "unchecked"});
 
-// The parts of a case id, between its slashes.
+// The parts of a case id, between its slashes. A whole kernel's has no type.
 enum IdPart : std::uint8_t { kFunctionPart = 1, kTypePart, kFlagsPart };
 
 // One result beside the truth. Floating values are C hex-float strings, integers are decimal.
@@ -61,6 +62,8 @@ struct Example {
   bool second_result = false;
   std::size_t lane = 0;
   std::vector<std::vector<std::string>> lanes;  // the inputs of every lane, for a vector
+  std::string element;                          // of a whole kernel's output, such as "out[3].x"
+  std::vector<std::string> input_names;         // if they are not x, y and z
 };
 
 struct FailureKind {
@@ -97,8 +100,10 @@ struct CaseResult {
   std::optional<double> bound_ulp{};  // if one number bounds every input
   std::string trace{};                // its name among the device's traces
   std::optional<Standing> standing{};
-  std::string note{};              // from the baseline
-  std::optional<bool> repeated{};  // whether an unexpected finding came again
+  std::string note{};                // from the baseline
+  std::optional<bool> repeated{};    // whether an unexpected finding came again
+  std::vector<Example> outputs{};    // a few of a checked kernel's, the same ones on each device
+  std::string output_fingerprint{};  // of all of a whole kernel's outputs
 
   // Whether it makes the run's exit status 1.
   [[nodiscard]] bool is_regression() const {
@@ -142,6 +147,7 @@ struct RerunSettings {
   std::uint64_t samples = 0;
   std::uint64_t seed = 0;
   std::string range;
+  std::string check{};  // for `check`: the words that name the kernel and its arguments
 };
 
 struct Shard {
@@ -162,6 +168,7 @@ struct RunResults {
   std::optional<Shard> shard{};
   std::vector<DeviceResults> devices{};
   std::vector<std::string> problems{};  // what kept the run from doing its whole job
+  std::optional<KernelProbe> user_kernel{};
 };
 
 }  // namespace clgauge

@@ -44,20 +44,14 @@ std::string fault_key(const CaseResult& result) {
   return fmt::format("{}/{}/{}", name_of(result.status), function, cause);
 }
 
-// A hex float with its decimal value; anything else as it is.
-std::string with_decimal(const std::string& value) {
-  if (value.find("0x") == std::string::npos) return value;
-  const double number = std::strtod(value.c_str(), nullptr);
-  const auto narrow = static_cast<float>(number);
-  return narrow == number ? fmt::format("{} ({})", value, narrow)
-                          : fmt::format("{} ({})", value, number);
-}
-
 std::string input_text(const Example& example) {
   std::vector<std::string> arguments;
   for (std::size_t i = 0; i < example.inputs.size(); ++i) {
-    arguments.push_back(
-        fmt::format("{} = {}", static_cast<char>('x' + i), with_decimal(example.inputs[i])));
+    arguments.push_back(fmt::format("{} = {}",
+                                    i < example.input_names.size()
+                                        ? example.input_names[i]
+                                        : std::string(1, static_cast<char>('x' + i)),
+                                    with_decimal(example.inputs[i])));
   }
   return fmt::format("{}", fmt::join(arguments, ", "));
 }
@@ -73,11 +67,16 @@ std::string lanes_text(const Example& example) {
 void add_example(std::vector<std::pair<std::string, std::string>>& lines,
                  const CaseResult& result) {
   const Example& worst = *result.worst;
-  lines.emplace_back("input", input_text(worst));
+  if (!worst.element.empty()) lines.emplace_back("output", worst.element);
+  if (!worst.inputs.empty()) lines.emplace_back("input", input_text(worst));
   if (result.diagnosis.find("lane") != std::string::npos && !worst.lanes.empty())
     lines.emplace_back("vector", lanes_text(worst));
   lines.emplace_back("expected", with_decimal(worst.expected) +
                                      (worst.second_result ? ", as the second result" : ""));
+  if (!worst.element.empty() && worst.permitted.size() == 2) {
+    lines.emplace_back(
+        "permitted", with_decimal(worst.permitted[0]) + " to " + with_decimal(worst.permitted[1]));
+  }
   const bool is_far = worst.ulp && *worst.ulp > 0 && worst.got.find("0x") != std::string::npos;
   lines.emplace_back("actual", with_decimal(worst.got) +
                                    (is_far ? fmt::format(", {:.4g} ulp off", *worst.ulp) : ""));
@@ -93,8 +92,22 @@ std::string first_error_line(const std::string& log) {
 
 }  // namespace
 
+std::string in_decimal(const std::string& value) {
+  if (value.find("0x") == std::string::npos) return value;
+  const double number = std::strtod(value.c_str(), nullptr);
+  const auto narrow = static_cast<float>(number);
+  return narrow == number ? fmt::format("{}", narrow) : fmt::format("{}", number);
+}
+
+std::string with_decimal(const std::string& value) {
+  const std::string decimal = in_decimal(value);
+  return decimal == value ? value : fmt::format("{} ({})", value, decimal);
+}
+
 std::string part_of(const std::string& id, IdPart part) {
   const std::vector<std::string> parts = split(id, '/');
+  if (parts.size() == kFlagsPart && part >= kTypePart)
+    return part == kTypePart ? "kernel" : parts.back();
   return part < parts.size() ? parts[part] : "";
 }
 
@@ -135,8 +148,12 @@ std::string rerun_command(const RerunSettings& settings, const DeviceInfo& devic
   std::string command =
       fmt::format("clgauge run --device {} --case {} --samples {}", shell_word(device.name),
                   shell_word(result.id), settings.samples);
-  if (part_of(result.id, kFlagsPart) == "custom")
-    command += " --options " + shell_word(result.options);
+  const std::string flags = part_of(result.id, kFlagsPart);
+  if (!settings.check.empty()) {
+    command = fmt::format("clgauge check {} --device {} --flags {}", settings.check,
+                          shell_word(device.name), shell_word(flags));
+  }
+  if (flags == "custom") command += " --options " + shell_word(result.options);
   if (settings.seed != 0) command += fmt::format(" --seed {}", settings.seed);
   if (!settings.range.empty()) command += " --range " + shell_word(settings.range);
   return command;
@@ -145,10 +162,12 @@ std::string rerun_command(const RerunSettings& settings, const DeviceInfo& devic
 std::vector<std::pair<std::string, std::string>> evidence(const CaseResult& result) {
   std::vector<std::pair<std::string, std::string>> lines;
   const bool has_count = result.worst && result.failed > 0;
-  lines.emplace_back("case", has_count ? fmt::format("{}: {} of {} wrong", result.id,
-                                                     with_separators(result.failed),
-                                                     counted(result.checked, "input"))
-                                       : result.id);
+  lines.emplace_back(
+      "case",
+      has_count
+          ? fmt::format("{}: {} of {} wrong", result.id, with_separators(result.failed),
+                        counted(result.checked, result.worst->element.empty() ? "input" : "output"))
+          : result.id);
   if (result.worst) add_example(lines, result);
   if (!result.rule.empty()) lines.emplace_back("rule", result.rule);
   if ((result.worst || !is_finding(result.status)) && !result.reason.empty())

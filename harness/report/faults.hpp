@@ -18,6 +18,10 @@ struct Fault {
 
 std::vector<Fault> distinct_faults(const std::vector<const CaseResult*>& findings);
 
+// A hex float in decimal, or in both; anything else as it is.
+std::string in_decimal(const std::string& value);
+std::string with_decimal(const std::string& value);
+
 std::string part_of(const std::string& id, IdPart part);
 // What goes before its status, such as "new "; nothing without a baseline.
 std::string standing_prefix(const CaseResult& result);

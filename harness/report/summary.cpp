@@ -28,6 +28,14 @@ std::string status_counts(const std::vector<CaseResult>& cases) {
 
 void print_each_case(std::ostream& out, const std::vector<CaseResult>& cases) {
   for (const CaseResult& result : cases) {
+    if (!result.output_fingerprint.empty() && is_checked(result.status) &&
+        !is_finding(result.status)) {
+      out << printable(fmt::format("{:9}{}: {}{}{}", name_of(result.status), result.id,
+                                   counted(result.checked, "output"),
+                                   result.reason.empty() ? "" : "; ", result.reason))
+          << '\n';
+      continue;
+    }
     if (!result.max_ulp || is_finding(result.status) || !result.worst) continue;
     out << printable(fmt::format("{:9}{}: largest error {:.4g} ulp at {}, {}",
                                  name_of(result.status), result.id, *result.max_ulp,
@@ -140,6 +148,9 @@ void print_device_summary(std::ostream& out, const RerunSettings& settings,
   print_reasons(out, "skipped", results.cases_where([](const CaseResult& result) {
     return result.status == Status::Skip && !result.is_regression();
   }));
+  print_reasons(out, "inconclusive", results.cases_where([](const CaseResult& result) {
+    return result.status == Status::Inconclusive && !result.is_regression();
+  }));
   print_reasons(out, "no longer checked:", results.cases_where(standing_is(Standing::Unchecked)));
   for (const std::string& note : results.notes) out << "note: " << printable(note) << '\n';
   out << counts_text(results) << "\n\n";
@@ -151,6 +162,14 @@ std::string verdict_text(const RunResults& run) {
   const std::size_t regressions = count_cases(run, &CaseResult::is_regression);
   const bool has_baseline =
       count_cases(run, [](const CaseResult& result) { return result.standing.has_value(); }) > 0;
+  const std::size_t invalid =
+      count_cases(run, [](const CaseResult& result) { return result.status == Status::Invalid; });
+  if (!has_baseline && invalid > 0) {
+    return fmt::format("The kernel is at fault in {}, and {}.", counted(invalid, "case"),
+                       regressions == invalid
+                           ? "no driver is to blame"
+                           : fmt::format("a driver in {}", regressions - invalid));
+  }
   if (!has_baseline)
     return regressions == 0
                ? "No findings."

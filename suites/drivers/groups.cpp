@@ -24,8 +24,16 @@ std::vector<Group> all_groups() {
     Selection whole;
     whole.suite = tier;
     std::map<std::pair<std::string_view, std::string_view>, std::set<std::string>> functions;
-    for (const Case& what : make_plan(whole).cases)
-      functions[{what.type->name, kind_of(*what.function)}].insert(what.function->name);
+    bool has_kernels = false;
+    for (const Case& what : make_plan(whole).cases) {
+      if (what.is_whole_kernel()) {
+        has_kernels = true;
+      } else {
+        functions[{what.type->name, kind_of(*what.function)}].insert(what.function->name);
+      }
+    }
+    if (has_kernels)
+      groups.push_back({tier, tier + "/kernels", {"--suite", tier, "--case", "kernel/*"}});
     for (const auto& [key, names] : functions) {
       groups.push_back({tier,
                         fmt::format("{}/{}/{}", tier, key.first, key.second),

@@ -12,7 +12,7 @@ namespace fs = std::filesystem;
 const Json& Finished::at(const std::string& id) const {
   if (!results.is_null()) {
     for (const Json& result : results.at("devices").at(0).at("cases")) {
-      if (result["id"] == "builtin/" + id) return result;
+      if (result["id"] == id || result["id"] == "builtin/" + id) return result;
     }
   }
   throw std::out_of_range("no result for " + id + "\n" + out + err);

@@ -15,7 +15,7 @@ struct Finished {
   std::string err;
   Json results;  // null if none were written
 
-  // The first device's case with this id, less the leading "builtin/".
+  // The first device's case with this id, which may leave out a leading "builtin/".
   [[nodiscard]] const Json& at(const std::string& id) const;
   [[nodiscard]] std::string status_of(const std::string& id) const { return at(id)["status"]; }
   [[nodiscard]] std::string diagnosis_of(const std::string& id) const {

@@ -1,0 +1,11 @@
+// Runs one whole-kernel case in a worker: evaluate, build, launch, judge.
+#pragma once
+
+#include "harness/launch/session.hpp"
+
+namespace clgauge {
+
+// Sends the result to the parent.
+void run_kernel_case(Session& session, const Task& task, std::uint64_t seed);
+
+}  // namespace clgauge

@@ -1,0 +1,31 @@
+// A whole kernel with all that is needed to run and judge it, on any machine.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace clgauge {
+
+// What Clang made of a source.
+struct Translation {
+  std::string code;    // LLVM IR; empty if the source does not compile
+  std::string errors;  // and then, why
+};
+
+struct KernelProbe {
+  std::string name;    // as in case ids
+  std::string source;  // needs no other file and no -D
+  std::string kernel{};
+  std::vector<std::size_t> global{};
+  std::vector<std::size_t> local{};            // empty to let clgauge choose
+  std::vector<std::string> arguments{};        // such as "x[256]=uniform(-1,1)"
+  std::map<std::string, std::string> files{};  // what each file(PATH) holds, in hexadecimal
+  std::uint64_t judged_items = 0;              // 0 for as many as the budget allows
+  // Work-item i of an expression gets the i-th combination of its variables' values.
+  bool is_expression = false;
+  std::map<std::string, Translation> translations{};  // by the name of the dialect
+};
+
+}  // namespace clgauge
