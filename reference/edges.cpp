@@ -1,5 +1,6 @@
 #include "reference/edges.hpp"
 
+#include <algorithm>
 #include <climits>
 
 #include "reference/rule.hpp"
@@ -53,6 +54,35 @@ bool tanpi(const Call& call) { return is_integer(Real{2} * call.x()); }
 
 }  // namespace clgauge::prescribed
 
+namespace clgauge::defined {
+
+// A signalling NaN, which needs no support, may turn its inner fmax into a NaN.
+bool clamp(const Call& call) {
+  return !(call.y() > call.z()) && std::ranges::none_of(call.arguments, is_signalling);
+}
+
+bool min_or_max(const Call& call) { return std::isfinite(call.x()) && std::isfinite(call.y()); }
+
+// Its formula must not overflow.
+bool mix(const Call& call) {
+  const double limit = call.type->max_finite / 4;
+  return std::fabs(call.x()) <= limit && std::fabs(call.y()) <= limit && call.z() >= 0 &&
+         call.z() <= 1;
+}
+
+// Its formula divides, and must stay where every build option lets it.
+bool smoothstep(const Call& call) {
+  const double limit = std::sqrt(call.type->max_finite) / 8;
+  return std::fabs(call.x()) <= limit && std::fabs(call.y()) <= limit &&
+         (std::fabs(call.z()) <= limit || std::isinf(call.z())) && call.y() - call.x() >= 1 / limit;
+}
+
+Real mix_formula_error(const Call& call) {
+  return 8 * call.type->ulp(std::max(std::fabs(call.x()), std::fabs(call.y())));
+}
+
+}  // namespace clgauge::defined
+
 namespace clgauge::special {
 namespace {
 
@@ -66,6 +96,13 @@ std::optional<bool> also_if(bool permitted) {
 std::optional<bool> either_zero(const Rule& /*rule*/, const Call& call, double got) {
   return also_if(got == 0 && call.x() == 0 && call.y() == 0 &&
                  std::signbit(call.x()) != std::signbit(call.y()));
+}
+
+// It inherits that from fmin and fmax: a zero result may be any zero among its arguments.
+std::optional<bool> clamp(const Rule& rule, const Call& call, double got) {
+  const auto is_got = [&](double v) { return v == 0 && std::signbit(v) == std::signbit(got); };
+  return also_if(got == 0 && std::ranges::any_of(call.arguments, is_got) &&
+                 rule.function->truth(call) == 0);
 }
 
 std::optional<bool> ilogb(const Rule& rule, const Call& call, double got) {
@@ -122,6 +159,11 @@ std::optional<bool> remquo_quotient(const Rule& rule, const Call& call, double g
 // No text prescribes rsqrt(-0), and IEEE 754 and MPFR disagree about it.
 std::optional<bool> rsqrt(const Rule& /*rule*/, const Call& call, double got) {
   return also_if(call.x() == 0 && got == kInfinity);
+}
+
+// For a NaN the text says "0.0", where for a zero it spells out the sign.
+std::optional<bool> sign(const Rule& /*rule*/, const Call& call, double got) {
+  return also_if(std::isnan(call.x()) && got == 0);
 }
 
 }  // namespace clgauge::special

@@ -31,9 +31,23 @@ bool tanpi(const Call& call);
 
 }  // namespace clgauge::prescribed
 
+// OpenCL C 6.15.4: the arguments for which a common function has a result.
+namespace clgauge::defined {
+
+bool clamp(const Call& call);
+bool min_or_max(const Call& call);
+bool mix(const Call& call);
+bool smoothstep(const Call& call);
+
+// What x + (y - x) * a may lose to its three roundings.
+Real mix_formula_error(const Call& call);
+
+}  // namespace clgauge::defined
+
 // Each returns whether `got` is permitted, or nothing to leave that to the bound.
 namespace clgauge::special {
 
+std::optional<bool> clamp(const Rule& rule, const Call& call, double got);
 std::optional<bool> either_zero(const Rule& rule, const Call& call, double got);
 std::optional<bool> ilogb(const Rule& rule, const Call& call, double got);
 std::optional<bool> lgamma_sign(const Rule& rule, const Call& call, double got);
@@ -42,5 +56,6 @@ std::optional<bool> mad(const Rule& rule, const Call& call, double got);
 std::optional<bool> nextafter(const Rule& rule, const Call& call, double got);
 std::optional<bool> remquo_quotient(const Rule& rule, const Call& call, double got);
 std::optional<bool> rsqrt(const Rule& rule, const Call& call, double got);
+std::optional<bool> sign(const Rule& rule, const Call& call, double got);
 
 }  // namespace clgauge::special

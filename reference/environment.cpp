@@ -8,8 +8,8 @@ namespace clgauge {
 namespace {
 
 // Every driver takes these, and they change no rule of a single built-in.
-constexpr std::array<std::string_view, 5> kNeutralOptions{
-    "-cl-mad-enable", "-cl-single-precision-constant", "-cl-opt-disable", "-w", "-Werror"};
+constexpr std::array<std::string_view, 4> kNeutralOptions{"-cl-mad-enable", "-cl-opt-disable", "-w",
+                                                          "-Werror"};
 
 std::optional<Version> parse_language(std::string_view word) {
   constexpr std::string_view kPrefix = "-cl-std=CL";
@@ -43,6 +43,8 @@ BuildOptions BuildOptions::parse(std::string_view text) {
       options.denorms_are_zero = true;
     } else if (word == "-cl-no-signed-zeros") {
       options.no_signed_zeros = true;
+    } else if (word == "-cl-single-precision-constant") {
+      options.single_constants = true;
     } else if (word == kCorrectlyRoundedOption) {
       options.correctly_rounded = true;
     } else if (const auto language = parse_language(word)) {

@@ -53,6 +53,7 @@ struct BuildOptions {
   bool unsafe_math = false;
   bool finite_math = false;
   bool correctly_rounded = false;
+  bool single_constants = false;
   std::optional<Version> language;
   std::vector<std::string> unknown;  // words that a driver need not accept
 

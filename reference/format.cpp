@@ -26,6 +26,8 @@ Word flip_if_negative(Word ordinal, Word magnitude_mask) {
   return static_cast<Word>(ordinal < 0 ? ordinal ^ magnitude_mask : ordinal);
 }
 
+}  // namespace
+
 Real round_to_integer(Real value, Rounding mode) {
   switch (mode) {
     case Rounding::TowardZero: return std::trunc(value);
@@ -36,10 +38,23 @@ Real round_to_integer(Real value, Rounding mode) {
   return std::rint(value);
 }
 
-}  // namespace
+const Format& integer_format(std::size_t bytes, Format::Kind kind) {
+  return *kIntegerFormats.at(2 * std::countr_zero(bytes) + (kind == Format::Kind::Signed ? 0 : 1));
+}
+
+Interval Format::limits() const {
+  if (kind == Kind::Floating) return {-max_finite, max_finite};
+  if (kind == Kind::Unsigned) return {0, static_cast<Real>(all_bits())};
+  return {-static_cast<Real>(sign_bit(*this)), static_cast<Real>(sign_bit(*this) - 1)};
+}
+
+Real Format::value(Bits bits) const {
+  if (kind == Kind::Floating) return decode(bits);
+  return kind == Kind::Signed ? static_cast<Real>(ordinal(bits)) : static_cast<Real>(bits);
+}
 
 double Format::decode(Bits bits) const {
-  if (this == &kInt) return static_cast<std::int32_t>(bits);
+  if (is_integer()) return static_cast<double>(value(bits));
   if (this == &kDouble) return std::bit_cast<double>(bits);
   const Bits magnitude = bits & (sign_bit(*this) - 1);
   const Bits sign = (bits & sign_bit(*this)) != 0 ? sign_bit(kDouble) : 0;
@@ -58,9 +73,10 @@ double Format::decode(Bits bits) const {
 Bits Format::encode(Real value) const {
   if (this == &kDouble) return std::bit_cast<Bits>(static_cast<double>(value));
   if (this == &kFloat) return std::bit_cast<std::uint32_t>(static_cast<float>(value));
-  if (this == &kInt) {
-    const Real saturated = std::clamp<Real>(std::rint(value), INT32_MIN, INT32_MAX);
-    return static_cast<std::uint32_t>(static_cast<std::int32_t>(saturated));
+  if (is_integer()) {
+    const Interval range = limits();
+    const Real whole = std::isnan(value) ? 0 : std::clamp(std::rint(value), range.low, range.high);
+    return whole < 0 ? at_ordinal(static_cast<std::int64_t>(whole)) : static_cast<Bits>(whole);
   }
   const Bits sign = std::signbit(value) ? sign_bit(*this) : 0;
   if (std::isnan(value)) return sign | infinity_bits(*this) | Bits{1} << (precision - 2);
@@ -85,7 +101,7 @@ double Format::round(Real value, Rounding mode) const {
 
 Real Format::ulp(Real value) const {
   const Real magnitude = std::min<Real>(std::fabs(value), max_finite);
-  if (this == &kInt || !(magnitude > min_normal)) return min_subnormal;
+  if (is_integer() || !(magnitude > min_normal)) return min_subnormal;
   // Narrowing may round up to a power of two, which the halving undoes as well.
   Real power = binade(static_cast<double>(magnitude));
   if (power >= magnitude) power /= 2;
@@ -93,13 +109,16 @@ Real Format::ulp(Real value) const {
 }
 
 std::int64_t Format::ordinal(Bits bits) const {
-  if (this == &kInt) return static_cast<std::int32_t>(bits);
+  if (kind == Kind::Unsigned) return static_cast<std::int64_t>(bits);
+  if (kind == Kind::Signed) {
+    return static_cast<std::int64_t>(((bits & all_bits()) ^ sign_bit(*this)) - sign_bit(*this));
+  }
   const auto magnitude = static_cast<std::int64_t>(bits & (sign_bit(*this) - 1));
   return (bits & sign_bit(*this)) != 0 ? -magnitude - 1 : magnitude;
 }
 
 Bits Format::at_ordinal(std::int64_t ordinal) const {
-  if (this == &kInt) return static_cast<std::uint32_t>(ordinal);
+  if (is_integer()) return static_cast<Bits>(ordinal) & all_bits();
   return flip_if_negative(ordinal, static_cast<std::int64_t>(sign_bit(*this) - 1)) & all_bits();
 }
 

@@ -11,7 +11,12 @@ Bound Bounds::of(const Format& type, bool embedded) const {
 }
 
 bool Function::has_overload(const Format& type) const {
-  return bounds.of(type, false).kind != Bound::Kind::NoOverload;
+  return truth != nullptr && !type.is_integer() &&
+         bounds.of(type, false).kind != Bound::Kind::NoOverload;
+}
+
+bool Function::is_screened(const Format& type) const {
+  return has_overload(type) && domain == nullptr && !signature.scalar[0];
 }
 
 const Format& Function::operand_format(std::size_t position, const Format& type) const {
@@ -35,10 +40,13 @@ std::vector<const Function*> Function::results() const {
   return {this, find_function(second)};
 }
 
+// With the rows that the harness cannot run yet.
+std::span<const Function> whole_function_table();
+
 const Function* find_function(std::string_view name) {
   static const auto by_name = [] {
     std::unordered_map<std::string_view, const Function*> rows;
-    for (const Function& row : function_table()) rows.emplace(row.name, &row);
+    for (const Function& row : whole_function_table()) rows.emplace(row.name, &row);
     return rows;
   }();
   const auto found = by_name.find(name);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -13,6 +14,7 @@
 
 namespace clgauge {
 
+struct Definition;
 struct Rule;
 class DerivedArithmetic;
 
@@ -41,7 +43,8 @@ struct Signature {
   std::size_t arity;
   std::array<Operand, kMaxArity> operands;
   Operand result;
-  bool scalar_second = false;  // the second argument is one scalar for all lanes
+  std::array<bool, kMaxArity> scalar{};  // which arguments are one scalar for all lanes
+  bool scalar_second = false;            // the same, where only the second is
   bool operator==(const Signature&) const = default;
 };
 
@@ -49,6 +52,7 @@ struct Bound {
   enum class Kind : std::uint8_t { Ulps, CorrectlyRounded, Exact, None, NoOverload };
   Kind kind;
   double ulps = 0;
+  double absolute = 0;  // if set, it takes the place of `ulps`
   bool operator==(const Bound&) const = default;
 };
 
@@ -83,6 +87,12 @@ enum class Family : std::uint8_t {
   Half,    // half_*
   Native,  // native_*
   Part,    // only ever the second result of another row
+  Common,
+  Geometric,
+  Relational,
+  Integer,
+  Conversion,
+  Constant,
 };
 
 // Whether a function rounds toward zero on a device whose default mode that is.
@@ -97,7 +107,7 @@ struct Function {
   std::string name;
   Signature signature;
   Bounds bounds;
-  Real (*truth)(const Call&);
+  Real (*truth)(const Call&);  // null if `definition` covers all its types
   // Where C99 F.9 or OpenCL C 7.5.1 prescribes the result. A NaN is prescribed everywhere.
   bool (*prescribed)(const Call&) = nullptr;
   // Arguments that programs commonly pass; wrong results here make an unbounded case `suspect`.
@@ -114,9 +124,22 @@ struct Function {
   std::string expression{};  // in OpenCL C, of x, y, z and &second; by default a plain call
   std::string operation{};   // the row whose mathematics this shares; by default its own name
   std::string second{};      // the row that judges the result returned through a pointer
+  // False where the specification leaves the result undefined.
+  bool (*domain)(const Call&) = nullptr;
+  // What rounding alone costs its defining formula, where that can exceed an absolute bound.
+  Real (*formula_error)(const Call&) = nullptr;
+  bool reads_nan_bits = false;
+  // For the types that `truth` does not cover; see overload.hpp.
+  std::shared_ptr<const Definition> definition{};
 
   [[nodiscard]] std::size_t arity() const { return signature.arity; }
+  // Whether `truth` and the rules of rule.hpp cover this type.
   [[nodiscard]] bool has_overload(const Format& type) const;
+  // Whether the screen does too.
+  [[nodiscard]] bool is_screened(const Format& type) const;
+  [[nodiscard]] bool is_defined_at(const Call& call) const {
+    return domain == nullptr || domain(call);
+  }
   [[nodiscard]] const Format& operand_format(std::size_t position, const Format& type) const;
   [[nodiscard]] const Format& result_format(const Format& type) const;
   [[nodiscard]] Call call(const Operands& operands, const Format& type) const;

@@ -30,6 +30,16 @@ std::string_view waiver_for(const Function& function, const Format& type,
   } else if (options.finite_math) {
     return "-cl-finite-math-only alone may void every bound";
   }
+  const Bound bound = function.bounds.of(type, device.embedded);
+  const bool geometric = function.family == Family::Geometric;
+  if (geometric && device.embedded) return "the embedded profile has no geometric bounds";
+  if (geometric && &type == &kHalf && function.name != "dot" && function.name != "cross") {
+    return "the half bounds of geometric functions assume a better sqrt than is required";
+  }
+  if ((geometric || (function.family == Family::Common && bound.kind == Bound::Kind::Ulps)) &&
+      device.api_version < 20) {
+    return "OpenCL 1.x has no bounds for common and geometric functions";
+  }
   if (function.name == "mad" && before_2_0) return "OpenCL C 1.x leaves the rounding of mad open";
   return {};
 }
@@ -71,8 +81,9 @@ Rule rule_for(const Function& result, const Format& type, const Capabilities& de
   rule.ignores_zero_sign = options.no_signed_zeros || native;
   rule.zero_may_be_positive = device.embedded && is_operator && &type == &kFloat;
   rule.edges_bind = !options.unsafe_math && !native;
-  rule.assumes_finite = !rule.edges_bind || options.finite_math ||
-                        (!support.infinities && (is_operator || &type == &kHalf));
+  rule.assumes_finite =
+      !rule.edges_bind || options.finite_math ||
+      (!support.infinities && (is_operator || &type == &kHalf || result.truth == nullptr));
   return rule;
 }
 
@@ -99,6 +110,7 @@ std::string relaxed_bound_text(const Rule& rule) {
 }  // namespace
 
 Real Rule::tolerance(double x, Real truth) const {
+  if (bound.absolute != 0) return bound.absolute;
   Real ulps = bound.ulps;
   if (relaxed != nullptr) {
     if (relaxed->absolute != 0 && relaxed->absolute_on.contains(x)) return relaxed->absolute;
@@ -109,6 +121,7 @@ Real Rule::tolerance(double x, Real truth) const {
 
 std::string Rule::bound_text() const {
   if (relaxed != nullptr) return relaxed_bound_text(*this);
+  if (bound.absolute != 0) return fmt::format("absolute error within {}", bound.absolute);
   switch (bound.kind) {
     case Bound::Kind::Ulps: return fmt::format("within {} ulp", bound.ulps);
     case Bound::Kind::Exact: return "exact";

@@ -10,6 +10,8 @@
 
 namespace clgauge {
 
+inline constexpr std::string_view kNoBound = "the specification sets no accuracy bound";
+
 struct Rule {
   const Function* function;
   const Format* type;
@@ -38,6 +40,7 @@ struct Rule {
   }
   // Whether no single number of ulps is the bound; if one is, largest_ulps gives it.
   [[nodiscard]] bool varies_by_input() const {
+    if (bound.absolute != 0) return true;
     return relaxed != nullptr &&
            (relaxed->grows_with_x || relaxed->absolute != 0 || relaxed->derived != nullptr);
   }

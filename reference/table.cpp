@@ -4,6 +4,7 @@
 #include <numbers>
 #include <vector>
 
+#include "reference/definitions/definitions.hpp"
 #include "reference/derived.hpp"
 #include "reference/edges.hpp"
 #include "reference/function.hpp"
@@ -47,6 +48,13 @@ constexpr Bounds kSqrt{
 constexpr Bounds kMad{{kCorrect.single.full, kUnbounded.single.embedded},
                       kUnbounded.double_precision,
                       kUnbounded.half};
+
+// Only float on the full profile has one.
+constexpr Bounds absolutely(double error) {
+  return {{{Bound::Kind::Ulps, 0, error}, kUnbounded.single.embedded},
+          kUnbounded.double_precision,
+          kUnbounded.half};
+}
 
 constexpr Interval kWithinPi{0, std::numbers::pi};
 constexpr Relaxed kRelaxedInverseTrig{.ulps = 4096};
@@ -110,7 +118,7 @@ std::vector<Function> math_functions() {
     {"atanpi", kUnary, ulps(5, 5, 2, 3), of<mpfr_atanpi>, at_zero_or_infinity, kModest, derived_as(derived::atanpi)},
     {"cbrt", kUnary, ulps(2, 4, 2, 2), of<mpfr_cbrt>, at_zero_or_infinity, between(-30, 30), derived_as(derived::cbrt)},
     {"ceil", kUnary, kCorrect, of<mpfr_rint_ceil>},
-    {"copysign", kBinary, kExact, of<mpfr_copysign>},
+    {.name = "copysign", .signature = kBinary, .bounds = kExact, .truth = of<mpfr_copysign>, .reads_nan_bits = true},
     {.name = "cos", .signature = kUnary, .bounds = ulps(4, 4, 2, 2), .truth = of<mpfr_cos>,
      .prescribed = at_zero, .everyday = kAngles, .relaxed = kRelaxedTrig, .periodic_in_pi = true},
     {"cosh", kUnary, ulps(4, 4, 2, 3), of<mpfr_cosh>, at_zero_or_infinity, kModest, derived_as(derived::cosh, {0, 88})},
@@ -188,30 +196,63 @@ std::vector<Function> math_functions() {
     {"trunc", kUnary, kCorrect, of<mpfr_rint_trunc>},
   };
 }
+
+std::vector<Function> common_functions() {
+  constexpr Family kCommon = Family::Common;
+  return {
+    {.name = "degrees", .signature = kUnary, .bounds = ulps(2, 2, 2, 2), .truth = truth::degrees, .family = kCommon},
+    {.name = "radians", .signature = kUnary, .bounds = ulps(2, 2, 2, 2), .truth = truth::radians,
+     .everyday = between(-360, 360), .family = kCommon},
+    {.name = "sign", .signature = kUnary, .bounds = kExact, .truth = truth::sign, .special = special::sign, .family = kCommon},
+    {.name = "step", .signature = kBinary, .bounds = kExact, .truth = truth::step, .family = kCommon},
+    {.name = "clamp", .signature = kTernary, .bounds = kExact, .truth = truth::clamp, .everyday = {{{-10, 10}, {-5, 0}, {0, 5}}},
+     .special = special::clamp, .family = kCommon, .domain = defined::clamp},
+    {.name = "max", .signature = kBinary, .bounds = kExact, .truth = of<mpfr_max>, .special = special::either_zero,
+     .family = kCommon, .domain = defined::min_or_max},
+    {.name = "min", .signature = kBinary, .bounds = kExact, .truth = of<mpfr_min>, .special = special::either_zero,
+     .family = kCommon, .domain = defined::min_or_max},
+    {.name = "mix", .signature = kTernary, .bounds = absolutely(1e-3), .truth = truth::mix, .everyday = {{{0, 1}, {0, 1}, {0, 1}}},
+     .family = kCommon, .domain = defined::mix, .formula_error = defined::mix_formula_error},
+    {.name = "smoothstep", .signature = kTernary, .bounds = absolutely(1e-5), .truth = truth::smoothstep,
+     .everyday = {{{-4, 0}, {1, 4}, {-4, 4}}}, .family = kCommon, .domain = defined::smoothstep},
+  };
+}
 // clang-format on
 
-std::string plain_call(const Function& function) {
-  constexpr std::array<std::string_view, kMaxArity> kArguments{"x", "x, y", "x, y, z"};
-  return function.name + "(" + std::string(kArguments[function.arity() - 1]) +
-         (function.second.empty() ? ")" : ", &second)");
-}
-
 void fill_in_defaults(Function& row) {
-  if (row.expression.empty()) row.expression = plain_call(row);
+  if (row.expression.empty())
+    row.expression = plain_call(row.name, row.arity(), !row.second.empty());
   if (row.operation.empty()) row.operation = row.name;
 }
 
-Function with_scalar_operand(Function row) {
+Function with_scalar_operands(Function row, std::string_view operands) {
   row.name += ".scalar";
-  row.signature.scalar_second = true;
+  for (const char operand : operands) row.signature.scalar.at(operand - 'x') = true;
+  row.signature.scalar_second = operands == "y";
   return row;
+}
+
+// One whose name has a row already, as integer `divide` does, joins that row.
+void add_definition(std::vector<Function>& rows, Definition definition) {
+  auto row = std::ranges::find(rows, definition.name, &Function::name);
+  if (row == rows.end()) {
+    row = rows.insert(row, {.name = definition.name,
+                            .signature = {definition.operands.size(), {}, Floating},
+                            .bounds = kExact,
+                            .truth = nullptr,
+                            .family = definition.family,
+                            .mode_following = ModeFollowing::Perhaps,
+                            .operation = definition.name,
+                            .reads_nan_bits = definition.reads_nan_bits});
+  }
+  row->definition = std::make_shared<const Definition>(std::move(definition));
 }
 
 // native_ functions keep the plain function's float bounds, but only as a yardstick.
 Function reduced_accuracy(Function row, Family family) {
   const bool half = family == Family::Half;
   row.name = (half ? "half_" : "native_") + (row.name == "reciprocal" ? "recip" : row.name);
-  row.expression = plain_call(row);
+  row.expression = plain_call(row.name, row.arity());
   // They are not the operator, and C99 F.9 has no function of their name.
   if (row.family == Family::Division) row.prescribed = nullptr;
   row.family = family;
@@ -232,19 +273,43 @@ std::vector<Function> all_rows() {
   const auto row = [&](std::string_view name) {
     return *std::ranges::find(rows, name, &Function::name);
   };
-  for (const char* name : {"fmax", "fmin", "ldexp"}) rows.push_back(with_scalar_operand(row(name)));
+  for (const char* name : {"fmax", "fmin", "ldexp"})
+    rows.push_back(with_scalar_operands(row(name), "y"));
   for (const Family family : {Family::Half, Family::Native}) {
     for (const char* name : {"cos", "divide", "exp", "exp10", "exp2", "log", "log10", "log2",
                              "powr", "reciprocal", "rsqrt", "sin", "sqrt", "tan"}) {
       rows.push_back(reduced_accuracy(row(name), family));
     }
   }
+  for (Function& common : common_functions())
+    fill_in_defaults(rows.emplace_back(std::move(common)));
+  for (const auto family : {geometric_definitions, relational_definitions, integer_definitions,
+                            conversion_definitions, constant_definitions}) {
+    for (Definition& definition : family()) add_definition(rows, std::move(definition));
+  }
+  for (const auto& [name, operands] : {std::pair{"clamp", "yz"},
+                                       {"max", "y"},
+                                       {"min", "y"},
+                                       {"mix", "z"},
+                                       {"smoothstep", "xy"},
+                                       {"step", "x"},
+                                       {"shift_left", "y"},
+                                       {"shift_right", "y"}}) {
+    rows.push_back(with_scalar_operands(row(name), operands));
+  }
   return rows;
 }
 
 }  // namespace
 
+std::span<const Function> whole_function_table();
+
 std::span<const Function> function_table() {
+  const auto rows = whole_function_table();
+  return {rows.begin(), std::ranges::find(rows, Family::Common, &Function::family)};
+}
+
+std::span<const Function> whole_function_table() {
   static const std::vector<Function> rows = all_rows();
   return rows;
 }

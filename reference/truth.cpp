@@ -18,6 +18,11 @@ Real exponent_of(const Call& call) {
   return static_cast<Real>((mpfr_get_exp)(w.x));
 }
 
+void set_to_one_degree(mpfr_ptr angle) {
+  mpfr_const_pi(angle, MPFR_RNDN);
+  (mpfr_div_ui)(angle, angle, 180, MPFR_RNDN);
+}
+
 }  // namespace
 
 Workspace::Workspace() {
@@ -57,6 +62,17 @@ Real Workspace::rounded_to_odd(int ternary) {
   const Real truncated = mpfr_get_ld(result, MPFR_RNDN);
   if (ternary == 0) return truncated;
   return truncated + std::ldexp(sign, static_cast<int>(exponent) - kRealDigits);
+}
+
+Real clamp(const Call& call) {
+  return of<mpfr_min>({call.type, {static_cast<double>(of<mpfr_max>(call)), call.z()}});
+}
+
+Real degrees(const Call& call) {
+  Workspace& w = Workspace::holding(call);
+  MPFR_DECL_INIT(degree, kStepPrecision);
+  set_to_one_degree(degree);
+  return w.rounded_to_odd(mpfr_div(w.result, w.x, degree, MPFR_RNDZ));
 }
 
 Real fract(const Call& call) {
@@ -105,6 +121,14 @@ Real minmag(const Call& call) {
   return std::fabs(call.y()) < std::fabs(call.x()) ? call.y() : of<mpfr_min>(call);
 }
 
+// As x (1 - a) + y a, which loses neither end however far apart they are.
+Real mix(const Call& call) {
+  Workspace& w = Workspace::holding(call);
+  MPFR_DECL_INIT(rest, kStepPrecision);
+  mpfr_ui_sub(rest, 1, w.z, MPFR_RNDN);
+  return w.rounded_to_odd(mpfr_fmma(w.result, w.x, rest, w.y, w.z, MPFR_RNDZ));
+}
+
 Real modf_fraction(const Call& call) { return of<mpfr_frac>(call); }
 
 Real nan(const Call& /*call*/) { return kNan; }
@@ -121,6 +145,13 @@ Real nextafter(const Call& call) {
 // MPFR gives powr(1, NaN) = 1; OpenCL C 7.5.1 says NaN.
 Real powr(const Call& call) { return std::isnan(call.y()) ? kNan : of<mpfr_powr>(call); }
 
+Real radians(const Call& call) {
+  Workspace& w = Workspace::holding(call);
+  MPFR_DECL_INIT(degree, kStepPrecision);
+  set_to_one_degree(degree);
+  return w.rounded_to_odd(mpfr_mul(w.result, w.x, degree, MPFR_RNDZ));
+}
+
 Real reciprocal(const Call& call) { return of<mpfr_div>({call.type, {1, call.x()}}); }
 
 Real remquo_quotient(const Call& call) {
@@ -132,5 +163,27 @@ Real remquo_quotient(const Call& call) {
 
 // MPFR gives +infinity at -0, where 1 / sqrt(x) and IEEE 754 give -infinity.
 Real rsqrt(const Call& call) { return call.x() == 0 ? reciprocal(call) : of<mpfr_rec_sqrt>(call); }
+
+Real sign(const Call& call) {
+  if (std::isnan(call.x())) return 0;
+  return call.x() == 0 ? call.x() : std::copysign(1.0, call.x());
+}
+
+Real smoothstep(const Call& call) {
+  if (call.z() <= call.x()) return 0;
+  if (call.z() >= call.y()) return 1;
+  Workspace& w = Workspace::holding(call);
+  MPFR_DECL_INIT(t, kStepPrecision);
+  MPFR_DECL_INIT(factor, kStepPrecision);
+  mpfr_sub(t, w.z, w.x, MPFR_RNDN);
+  mpfr_sub(factor, w.y, w.x, MPFR_RNDN);
+  mpfr_div(t, t, factor, MPFR_RNDN);
+  mpfr_add(factor, t, t, MPFR_RNDN);
+  mpfr_ui_sub(factor, 3, factor, MPFR_RNDN);
+  mpfr_sqr(t, t, MPFR_RNDN);
+  return w.rounded_to_odd(mpfr_mul(w.result, t, factor, MPFR_RNDZ));
+}
+
+Real step(const Call& call) { return call.y() < call.x() ? 0 : 1; }
 
 }  // namespace clgauge::truth

@@ -9,6 +9,9 @@
 
 namespace clgauge::truth {
 
+// For the steps of a formula: its roundings then move no result by as much as 2^-100 of a bound.
+inline constexpr mpfr_prec_t kStepPrecision = 256;
+
 // One thread's MPFR variables, loaded with a call's arguments.
 class Workspace {
  public:
@@ -47,6 +50,8 @@ Real of(const Call& call) {
 }
 
 // Built-ins that MPFR lacks, or defines otherwise than OpenCL does.
+Real clamp(const Call& call);
+Real degrees(const Call& call);
 Real fract(const Call& call);
 Real frexp_exponent(const Call& call);
 Real frexp_fraction(const Call& call);
@@ -56,12 +61,17 @@ Real lgamma_sign(const Call& call);
 Real logb(const Call& call);
 Real maxmag(const Call& call);
 Real minmag(const Call& call);
+Real mix(const Call& call);
 Real modf_fraction(const Call& call);
 Real nan(const Call& call);
 Real nextafter(const Call& call);
 Real powr(const Call& call);
+Real radians(const Call& call);
 Real reciprocal(const Call& call);
 Real remquo_quotient(const Call& call);
 Real rsqrt(const Call& call);
+Real sign(const Call& call);
+Real smoothstep(const Call& call);
+Real step(const Call& call);
 
 }  // namespace clgauge::truth

@@ -19,25 +19,6 @@ Real saturated(const Format& format, Real truth) {
   return std::clamp(truth, -2 * format.overflow(), 2 * format.overflow());
 }
 
-UlpError ulp_error(const Format& format, double got, Real truth) {
-  if (std::isnan(got) || std::isnan(truth)) return kInfinity;
-  truth = saturated(format, truth);
-  Real value = got;
-  if (std::isinf(got)) {
-    value = got > 0 ? std::max(format.overflow(), truth) : std::min(-format.overflow(), truth);
-  }
-  return static_cast<UlpError>(
-      std::min<Real>(std::fabs(value - truth) / format.ulp(truth), kLargestError));
-}
-
-bool is_covered(const Rule& rule, const Call& call, Real truth) {
-  for (std::size_t i = 0; i < rule.function->arity(); ++i) {
-    const double magnitude = std::fabs(call.arguments[i]);
-    if (magnitude < rule.magnitudes.low || magnitude > rule.magnitudes.high) return false;
-  }
-  return !rule.assumes_finite || is_finite(rule, call, truth);
-}
-
 bool admits_no_error(const Rule& rule, const Call& call) {
   return rule.edges_bind && rule.function->is_prescribed(call);
 }
@@ -56,16 +37,13 @@ Interval close_to(const Rule& rule, const Call& call, Real truth, bool exactly) 
   if (exactly || rule.rounds_once()) return correctly_rounded(rule, truth);
   if (rule.bound.kind == Bound::Kind::None) return kEverything;
   const Format& format = rule.result_format();
-  const bool may_stop_at_largest = rule.may_round_toward_zero && std::isfinite(truth);
-  truth = saturated(format, truth);
-  const Real tolerance = rule.tolerance(call.x(), truth);
-  Interval close{sum_to_odd(truth, -tolerance), sum_to_odd(truth, tolerance)};
-  if (may_stop_at_largest)
-    close = hull(close, {format.round(truth, Rounding::TowardZero),
-                         format.round(truth, Rounding::TowardZero)});
-  if (close.high >= format.overflow()) close.high = kInfinity;
-  if (close.low <= -format.overflow()) close.low = -kInfinity;
-  return close;
+  Real tolerance = rule.tolerance(call.x(), saturated(format, truth));
+  if (rule.function->formula_error != nullptr)
+    tolerance = std::max(tolerance, rule.function->formula_error(call));
+  const Interval close = within_tolerance(format, truth, tolerance);
+  if (!rule.may_round_toward_zero || !std::isfinite(truth)) return close;
+  const double truncated = format.round(truth, Rounding::TowardZero);
+  return hull(close, {truncated, truncated});
 }
 
 bool zero_sign_is_permitted(const Rule& rule, double got, Real truth) {
@@ -127,6 +105,7 @@ Fit fit_of_rereading(const Rule& rule, const Call& call, double got, std::size_t
                      bool changed) {
   if (position == rule.function->arity()) {
     if (!changed) return Fit::Outside;
+    if (!rule.function->is_defined_at(call)) return Fit::Excused;
     if (rule.assumes_finite && !is_finite(rule, call, rule.first_result->truth(call)))
       return Fit::Excused;
     return std::max(fit_of(rule, call, got, rule.function->truth(call)), Fit::Excused);
@@ -147,15 +126,46 @@ Fit fit_of_rereading(const Rule& rule, const Call& call, double got, std::size_t
 
 }  // namespace
 
+UlpError ulp_error(const Format& format, Real got, Real truth) {
+  if (std::isnan(got) || std::isnan(truth)) return kInfinity;
+  truth = saturated(format, truth);
+  Real value = got;
+  if (std::isinf(got)) {
+    value = got > 0 ? std::max(format.overflow(), truth) : std::min(-format.overflow(), truth);
+  }
+  return static_cast<UlpError>(
+      std::min<Real>(std::fabs(value - truth) / format.ulp(truth), kLargestError));
+}
+
+bool is_covered(const Rule& rule, const Call& call, Real truth) {
+  if (!rule.function->is_defined_at(call)) return false;
+  for (std::size_t i = 0; i < rule.function->arity(); ++i) {
+    const double magnitude = std::fabs(call.arguments[i]);
+    if (magnitude < rule.magnitudes.low || magnitude > rule.magnitudes.high) return false;
+  }
+  return !rule.assumes_finite || is_finite(rule, call, truth);
+}
+
+Interval within_tolerance(const Format& format, Real truth, Real tolerance) {
+  truth = saturated(format, truth);
+  Interval close{sum_to_odd(truth, -tolerance), sum_to_odd(truth, tolerance)};
+  if (close.high >= format.overflow()) close.high = kInfinity;
+  if (close.low <= -format.overflow()) close.low = -kInfinity;
+  return close;
+}
+
 bool is_finite(const Rule& rule, const Call& call, Real truth) {
   return std::ranges::all_of(call.arguments, [](double value) { return std::isfinite(value); }) &&
          std::isfinite(rule.first_result->result_format(*rule.type).round(truth));
 }
 
+bool is_subnormal_once_rounded(const Format& format, Real truth) {
+  return format.is_subnormal(truth) && std::fabs(truth) > format.min_subnormal / Real{2};
+}
+
 bool involves_subnormal(const Rule& rule, const Call& call, Real truth) {
-  const Format& format = rule.result_format();
   return has_subnormal_operand(rule, call) ||
-         (format.is_subnormal(truth) && std::fabs(truth) > format.min_subnormal / Real{2});
+         is_subnormal_once_rounded(rule.result_format(), truth);
 }
 
 Verdict judge(const Rule& rule, const Call& call, double got, Real truth) {
@@ -179,6 +189,7 @@ Verdict judge(const Rule& rule, const Call& call, double got, Real truth) {
 }
 
 Interval permitted_results(const Rule& rule, const Call& call, Real truth) {
+  if (!rule.function->is_defined_at(call)) return kEverything;
   if (std::isnan(truth)) return {truth, truth};
   Interval range = close_to(rule, call, truth, admits_no_error(rule, call));
   if (rule.relaxed != nullptr && rule.relaxed->derived != nullptr) {

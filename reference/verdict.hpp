@@ -25,9 +25,18 @@ struct Verdict {
   UlpError error = kUnmeasured;
 };
 
+UlpError ulp_error(const Format& format, Real got, Real truth);
+
+// The numbers within `tolerance` of the truth. It reaches infinity when that is among them.
+Interval within_tolerance(const Format& format, Real truth, Real tolerance);
+
+// Whether the rule says anything about these arguments.
+bool is_covered(const Rule& rule, const Call& call, Real truth);
+
 // Whether the arguments and the rounded result are all finite, as finite math assumes.
 bool is_finite(const Rule& rule, const Call& call, Real truth);
 
+bool is_subnormal_once_rounded(const Format& format, Real truth);
 // Whether an argument, or the result once rounded, is subnormal.
 bool involves_subnormal(const Rule& rule, const Call& call, Real truth);
 
@@ -38,7 +47,7 @@ inline Verdict judge(const Rule& rule, const Call& call, double got) {
 }
 
 // The results permitted for these very arguments, flushing and other excuses aside. Both ends are
-// NaN if the result must be.
+// NaN if the result must be. Outside the function's domain it is kEverything.
 Interval permitted_results(const Rule& rule, const Call& call, Real truth);
 
 // The part of the specification that decides this call, in words.
