@@ -14,6 +14,7 @@ include(CTest)
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
+include(cmake/Probes.cmake)
 
 # The reference relies on each floating-point operation rounding exactly as written.
 add_compile_options(-Wall -Wextra -ffp-contract=off)
@@ -28,6 +29,6 @@ endif()
 install(TARGETS clgauge)
 # The program holds these itself; the copies are for reading, and as starting points.
 install(DIRECTORY kernels suites DESTINATION ${CMAKE_INSTALL_DATADIR}/clgauge
-        FILES_MATCHING PATTERN *.cl PATTERN *.toml REGEX "suites/(drivers|layer|self)" EXCLUDE)
+        FILES_MATCHING PATTERN *.cl PATTERN *.h PATTERN *.toml REGEX "suites/(drivers|layer|self)" EXCLUDE)
 install(DIRECTORY results/ DESTINATION ${CMAKE_INSTALL_DATADIR}/clgauge)
 install(DIRECTORY docs/ TYPE DOC)

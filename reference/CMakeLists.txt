@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp */*.cpp)
 list(FILTER sources EXCLUDE REGEX "/vector_screen\\.cpp$")
 add_library(clgauge_reference STATIC ${sources})
-target_link_libraries(clgauge_reference PUBLIC PkgConfig::MPFR fmt::fmt-header-only)
+target_link_libraries(clgauge_reference PUBLIC PkgConfig::MPFR clgauge_fmt)
 
 function(add_vector_screen lanes)
   set(name clgauge_screen_${lanes})

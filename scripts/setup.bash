@@ -21,7 +21,7 @@ install_missing() {
 
 # shellcheck disable=SC2034 # the scripts that source this use it
 build_packages=(
-  g++ cmake ninja-build pkg-config catch2 libboost-program-options-dev libfmt-dev libmpfr-dev
+  g++ clang-15 cmake ninja-build pkg-config catch2 libboost-program-options-dev libfmt-dev libmpfr-dev
   libsleef-dev libtomlplusplus-dev nlohmann-json3-dev ocl-icd-opencl-dev opencl-clhpp-headers
 )
 

@@ -36,9 +36,55 @@ void add_merge_options(po::options_description& options, CommandLine& line) {
                         "folder for the merged results");
 }
 
+auto* each_into(std::vector<std::string>& target, const char* placeholder) {
+  return po::value(&target)->value_name(placeholder);
+}
+
+// clang-format off
+void add_preprocessing_options(po::options_description& options, CommandLine& line) {
+  options.add_options()
+      ("include", each_into(line.preprocessing.include_folders, "DIR"), "or -I: a folder to search for includes")
+      ("define", each_into(line.preprocessing.definitions, "N=V"), "or -D: a macro to define");
+}
+
+void add_kernel_options(po::options_description& options, CommandLine& line) {
+  options.add_options()
+      ("kernel", text_into(line.kernel.kernel, "NAME"), "which kernel, if the file has several")
+      ("global", text_into(line.kernel.global, "X[,Y,Z]"), "the global size")
+      ("local", text_into(line.kernel.local, "X[,Y,Z]"), "the work-group size (default: up to 64 work-items)")
+      ("arg", each_into(line.kernel.arguments, "SPEC"), "N=VALUES, x[256]=VALUES or x[256].field=VALUES, where VALUES is a number, {1,2,3}, range(LO,HI), uniform(LO,HI), sweep, file(PATH), out or local");
+  add_preprocessing_options(options, line);
+}
+
+void add_check_options(po::options_description& options, CommandLine& line) {
+  add_kernel_options(options, line);
+  options.add_options()
+      ("expr", text_into(line.expression, "TEXT"), "an expression to check, in the place of a file")
+      ("var", each_into(line.variables, "SPEC"), "one of its variables: 'TYPE NAME=VALUES'")
+      ("samples", text_into(line.selection.samples, "N"), "work-items to judge (default: about ten seconds' worth), or combinations of variables (default: 16384)");
+  add_target_options(options, line);
+  add_execution_options(options, line);
+}
+
+void add_layout_options(po::options_description& options, CommandLine& line) {
+  options.add_options()
+      ("host", text_into(line.host, "FILE"), "a C or C++ header with the host's structs")
+      ("pair", each_into(line.pairs, "HOST=KERNEL"), "two structs that should match (default: those of the same name)")
+      ("host-abi", text_into(line.host_abi, "NAME"), "native (default), or msvc for 64-bit Visual Studio")
+      ("device", text_into(line.device, "TEXT"), "only this device")
+      ("options", text_into(line.selection.options, "TEXT"), "build options");
+  add_preprocessing_options(options, line);
+}
+// clang-format on
+
+void add_translate_options(po::options_description& options, CommandLine& line) {
+  options.add_options()("out", text_into(line.out, "FILE.json")->required(), "the file to write");
+  add_kernel_options(options, line);
+}
+
 struct Command {
   std::string_view name;
-  std::string_view paths;  // a word for each; "..." allows more
+  std::string_view paths;  // a word for each; "..." allows more, and brackets none
   std::string_view summary;
   ExitStatus (*perform)(const CommandLine&);
   void (*add_options)(po::options_description&, CommandLine&);
@@ -55,6 +101,19 @@ constexpr auto kCommands = std::to_array<Command>({
      "  clgauge run --device nvidia --suite exhaustive --function cos,exp --type float\n"
      "  clgauge run --function pow --options '-cl-mad-enable -cl-std=CL1.2'\n"
      "  clgauge run --suite nightly --baseline known.txt --out tonight --resume\n"},
+    {"check", " [FILE.cl]", "Judge your own kernel or expression on every device", check_command,
+     add_check_options,
+     "  clgauge check dct.cl --global 256 --arg N=256 --arg 'x[256]=uniform(-1,1)' --arg "
+     "'y[256]=out'\n"
+     "  clgauge check --expr 'cos(x)' --var 'float x={0,1,2}' --flags default,fast-relaxed\n"
+     "Without --flags it builds as applications do: no-std and fast-relaxed+no-std.\n"},
+    {"layout", " FILE.cl", "Compare struct layouts on the devices and the host", layout_command,
+     add_layout_options,
+     "  clgauge layout kernel.cl --host types.h --pair HostPoint=Point --host-abi msvc\n"},
+    {"translate", " FILE.cl", "Prepare a kernel for `check` on a machine without Clang",
+     translate_command, add_translate_options,
+     "  clgauge translate dct.cl -D N=256 --out dct.json\n"
+     "  clgauge translate generated-1..100 --out translations\n"},
     {"baseline", " DIR", "Write or update a file of a run's known findings", baseline_command,
      add_baseline_options, "  clgauge baseline tonight --out known.txt\n"},
     {"compare", " OLD_DIR NEW_DIR", "Show what is new, fixed or has drifted between two runs",
@@ -72,7 +131,7 @@ std::string general_help() {
       "clgauge checks the arithmetic of OpenCL drivers against MPFR.\n\nUsage: clgauge COMMAND "
       "[OPTIONS]\n\n";
   for (const Command& command : kCommands)
-    text += fmt::format("  {:10}{}\n", command.name, command.summary);
+    text += fmt::format("  {:11}{}\n", command.name, command.summary);
   return text +
          fmt::format("\n`clgauge COMMAND --help` lists a command's options.\n{}", kExitStatuses);
 }
@@ -87,6 +146,22 @@ std::string help_for(const Command& command, const po::options_description& opti
   return text.str();
 }
 
+// -I and -D, which compilers have taught everyone, are the only short options.
+std::vector<std::string> with_long_options(const std::vector<std::string>& words) {
+  std::vector<std::string> spelled;
+  for (const std::string& word : words) {
+    const bool is_value =
+        !spelled.empty() && (spelled.back() == "--options" || spelled.back() == "--expr");
+    if (is_value || !(word.starts_with("-I") || word.starts_with("-D"))) {
+      spelled.push_back(word);
+      continue;
+    }
+    spelled.emplace_back(word[1] == 'I' ? "--include" : "--define");
+    if (word.size() > 2) spelled.push_back(word.substr(2));
+  }
+  return spelled;
+}
+
 // Returns the words that belong to no option.
 std::vector<std::string> parse_options(const std::vector<std::string>& words,
                                        const po::options_description& options) {
@@ -96,7 +171,7 @@ std::vector<std::string> parse_options(const std::vector<std::string>& words,
                          po::command_line_style::long_allow_next;
   try {
     const po::parsed_options parsed =
-        po::command_line_parser(words).options(options).style(kStyle).run();
+        po::command_line_parser(with_long_options(words)).options(options).style(kStyle).run();
     po::variables_map values;
     po::store(parsed, values);
     po::notify(values);
@@ -117,7 +192,9 @@ void check_paths(const Command& command, const std::vector<std::string>& paths) 
     throw UsageError(fmt::format(
         "unexpected argument '{}'; lists take commas, as in --function cos,exp", paths.front()));
   }
-  if (paths.size() < wanted || (paths.size() > wanted && !command.paths.ends_with("..."))) {
+  const auto optional = static_cast<std::size_t>(std::ranges::count(command.paths, '['));
+  if (paths.size() + optional < wanted ||
+      (paths.size() > wanted && !command.paths.ends_with("..."))) {
     throw UsageError(fmt::format("usage: clgauge {}{} [OPTIONS]", command.name, command.paths));
   }
 }

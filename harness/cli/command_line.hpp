@@ -7,7 +7,9 @@
 
 #include "harness/errors.hpp"
 #include "harness/isolate/timeouts.hpp"
+#include "harness/kernel/settings.hpp"
 #include "harness/plan/selection.hpp"
+#include "harness/translate/source_file.hpp"
 
 namespace clgauge {
 
@@ -21,6 +23,13 @@ struct CommandLine {
   std::optional<std::string> out;
   std::optional<std::string> baseline;
   std::optional<std::string> shard;
+  KernelSettings kernel;
+  Preprocessing preprocessing;
+  std::optional<std::string> expression;
+  std::vector<std::string> variables;
+  std::optional<std::string> host;
+  std::optional<std::string> host_abi;
+  std::vector<std::string> pairs;
   Timeouts timeouts;
   std::size_t cores = 1;
   bool resume = false;

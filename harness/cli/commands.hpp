@@ -12,6 +12,9 @@ namespace clgauge {
 ExitStatus devices_command(const CommandLine& line);
 ExitStatus list_command(const CommandLine& line);
 ExitStatus run_command(const CommandLine& line);
+ExitStatus check_command(const CommandLine& line);
+ExitStatus layout_command(const CommandLine& line);
+ExitStatus translate_command(const CommandLine& line);
 ExitStatus report_command(const CommandLine& line);
 ExitStatus baseline_command(const CommandLine& line);
 ExitStatus compare_command(const CommandLine& line);

@@ -1,5 +1,6 @@
 #include <csignal>
 #include <iostream>
+#include <sstream>
 
 #include "harness/cli/command_line.hpp"
 #include "harness/isolate/worker.hpp"
@@ -21,7 +22,9 @@ ExitStatus dispatch(const std::vector<std::string>& words) {
 }
 
 int stop_with(const std::exception& error, ExitStatus status) {
-  std::cerr << "clgauge: " << printable(error.what()) << '\n';
+  std::cerr << "clgauge: ";
+  std::istringstream lines(error.what());
+  for (std::string line; std::getline(lines, line);) std::cerr << printable(line) << '\n';
   return static_cast<int>(status);
 }
 

@@ -7,6 +7,7 @@
 #include "harness/cli/commands.hpp"
 #include "harness/files.hpp"
 #include "harness/isolate/inventory.hpp"
+#include "harness/kernel/side_by_side.hpp"
 #include "harness/qualify/expectations.hpp"
 #include "harness/qualify/shards.hpp"
 #include "harness/record/results_folder.hpp"
@@ -26,6 +27,7 @@ void write_and_print_reports(const fs::path& folder, const RunResults& run) {
     std::cout << fmt::format("Device {}: {}\n", results.device.index, device_title(results.device));
     print_device_summary(std::cout, run.settings, results);
   }
+  print_side_by_side(std::cout, run);
   print_verdict(std::cout, run, folder);
 }
 

@@ -1,9 +1,161 @@
 #include "harness/kernel/kernel_case.hpp"
 
-namespace clgauge {
+#include "harness/kernel/catalog.hpp"
+#include "harness/kernel/kernel_launch.hpp"
+#include "harness/kernel/kernel_verdict.hpp"
+#include "harness/text.hpp"
+#include "harness/translate/translate.hpp"
+#include "reference/evaluator/stop.hpp"
 
-void run_kernel_case(Session& /*session*/, const Task& task, std::uint64_t /*seed*/) {
-  throw std::logic_error("no evaluator for " + task.what.id());
+namespace clgauge {
+namespace {
+
+CaseResult ended(Status status, std::string reason, std::string log = "") {
+  return {.id = "",
+          .status = status,
+          .options = "",
+          .reason = std::move(reason),
+          .log = std::move(log)};
+}
+
+class KernelCase {
+ public:
+  KernelCase(Session& session, const Task& task, const KernelProbe& probe, std::uint64_t seed)
+      : session_(session),
+        task_(task),
+        probe_(probe),
+        seed_(seed),
+        dialect_(dialect_for(device(), task.options)),
+        duty_(admission(device(), BuildOptions::parse(task.options))) {}
+
+  CaseResult run() {
+    if (duty_.duty == Admission::Duty::MustRefuse) return ended(Status::Skip, duty_.reason);
+    if (!compiles(probe_, dialect_) && !has_unadvertised_doubles()) return explain_no_translation();
+    try {
+      const KernelModel model = evaluated(dialect_);
+      return build().succeeded() ? launch(model) : explain_no_build();
+    } catch (const evaluator::Stop& stop) {
+      const bool is_invalid = stop.kind == evaluator::Stop::Kind::Invalid;
+      return ended(is_invalid ? Status::Invalid : Status::Inconclusive, stop.what());
+    }
+  }
+
+ private:
+  [[nodiscard]] const Capabilities& device() const { return session_.info.capabilities; }
+
+  [[nodiscard]] Dialect with_doubles() const {
+    Dialect dialect = dialect_;
+    dialect.doubles = true;
+    return dialect;
+  }
+
+  const Build& build() {
+    if (!build_) {
+      const Watch watch = session_.parent.watch(Step::Build, task_);
+      build_ = session_.build(probe_.source, task_.options);
+    }
+    return *build_;
+  }
+
+  // FPGA boards run doubles without saying so. Some other drivers compile them and then crash.
+  bool has_unadvertised_doubles() {
+    if (!device().embedded || !compiles(probe_, with_doubles()) || !build().succeeded())
+      return false;
+    dialect_ = with_doubles();
+    return true;
+  }
+
+  [[nodiscard]] CaseResult explain_no_translation() const {
+    Dialect richer = with_doubles();
+    if (compiles(probe_, richer))
+      return ended(Status::Skip, "the device has no double (cl_khr_fp64)");
+    richer.halves = true;
+    if (compiles(probe_, richer))
+      return ended(Status::Skip, "the device has no half (cl_khr_fp16)");
+    const Translation* const failed = find_translation(probe_, dialect_);
+    return ended(Status::Skip,
+                 "the kernel is not valid OpenCL C " + version_text(dialect_.language) +
+                     " under these options",
+                 failed != nullptr ? failed->errors : "");
+  }
+
+  [[nodiscard]] CaseResult explain_no_build() const {
+    if (duty_.duty == Admission::Duty::MayRefuse)
+      return ended(Status::Skip, "the compiler refused the options; " + duty_.reason, build_->log);
+    // What came after 1.2 is optional in 3.0.
+    if (dialect_.simplest_for(probe_).language > 12 || device().languages.back() < 12)
+      return ended(Status::Inconclusive,
+                   "the kernel does not build, and may use a feature that the device lacks",
+                   build_->log);
+    return ended(Status::Error, "a valid kernel does not build: " + error_name(build_->status),
+                 build_->log);
+  }
+
+  KernelModel evaluated(const Dialect& dialect) {
+    KernelModel model =
+        KernelModel::of(probe_, dialect, evaluator::Licence::from(device(), task_.options), seed_);
+    model.evaluate([&] { session_.parent.progress(0); });
+    return model;
+  }
+
+  CaseResult launch(const KernelModel& model) {
+    std::optional<Readback> readback;
+    try {
+      // Work-items that were not evaluated may go out of bounds, so then no crash is the driver's.
+      const std::array tasks{&task_};
+      const Watch watch =
+          session_.parent.watch(Step::FirstLaunch, Tasks(tasks).first(model.is_complete() ? 1 : 0));
+      cl::Kernel kernel(build_->program, model.program.signature.name.c_str());
+      if (const auto limit = exceeded_limit(session_, kernel, model))
+        return ended(Status::Skip, *limit);
+      readback = launch_kernel(session_, kernel, model);
+    } catch (const cl::Error& error) {
+      if (model.is_complete()) throw;
+      throw std::runtime_error(describe(error) +
+                               ", and only some work-items are known to stay in bounds");
+    }
+    return judged(model, *readback);
+  }
+
+  CaseResult judged(const KernelModel& model, const Readback& readback) {
+    const VerdictDetail detail{true, task_.what.kind == CaseKind::Check};
+    CaseResult result = judge_kernel(model, readback, detail).result;
+    if (!is_finding(result.status) || dialect_.doubles || !compiles(probe_, with_doubles()))
+      return result;
+    // OpenCL C 6.3.1.1: without fp64, a compiler may demote double literals, but need not.
+    const KernelModel undemoted = evaluated(with_doubles());
+    if (!std::ranges::equal(undemoted.launch.arguments, model.launch.arguments, {},
+                            &evaluator::Argument::size, &evaluator::Argument::size))
+      return result;
+    const CaseResult other = judge_kernel(undemoted, readback, detail).result;
+    const bool fits_better =
+        !is_finding(other.status) || (result.diagnosis.empty() && !other.diagnosis.empty());
+    return fits_better ? other : result;
+  }
+
+  Session& session_;
+  const Task& task_;
+  const KernelProbe& probe_;
+  std::uint64_t seed_;
+  Dialect dialect_;
+  Admission duty_;
+  std::optional<Build> build_;
+};
+
+}  // namespace
+
+void run_kernel_case(Session& session, const Task& task, std::uint64_t seed) {
+  KernelProbe probe = task.user_kernel ? *task.user_kernel : shipped_probe(task.what.kernel);
+  CaseResult result;
+  try {
+    if (probe.translations.empty()) translate_for(probe, session.info.capabilities, task.options);
+    result = KernelCase(session, task, probe, seed).run();
+  } catch (const NoClang& missing) {
+    result = ended(Status::Skip, missing.what());
+  }
+  result.id = task.what.id();
+  result.options = task.options;
+  session.parent.result(result);
 }
 
 }  // namespace clgauge

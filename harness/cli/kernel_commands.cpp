@@ -1,0 +1,126 @@
+// The commands that take a user's kernel.
+#include <fmt/format.h>
+
+#include <iostream>
+
+#include "harness/cli/commands.hpp"
+#include "harness/cli/user_kernel.hpp"
+#include "harness/kernel/catalog.hpp"
+#include "harness/kernel/expression.hpp"
+#include "harness/kernel/generator.hpp"
+#include "harness/kernel/model.hpp"
+#include "harness/kernel/package.hpp"
+#include "harness/kernel/side_by_side.hpp"
+#include "harness/plan/jobs.hpp"
+#include "harness/plan/suite.hpp"
+
+#include "harness/report/summary.hpp"
+#include "harness/text.hpp"
+#include "harness/translate/translate.hpp"
+#include "reference/evaluator/stop.hpp"
+
+namespace clgauge {
+namespace {
+
+constexpr std::uint64_t kDefaultCombinations = 16384;
+constexpr std::uint64_t kMostJudgedItems = std::uint64_t{1} << 22U;
+
+std::string words_naming_kernel(const CommandLine& line) {
+  std::vector<std::string> words;
+  const auto add = [&](const char* option, const std::optional<std::string>& value) {
+    if (value) words.insert(words.end(), {option, shell_word(*value)});
+  };
+  for (const std::string& path : line.paths) words.push_back(shell_word(path));
+  add("--expr", line.expression);
+  for (const std::string& variable : line.variables) add("--var", variable);
+  add("--kernel", line.kernel.kernel);
+  add("--global", line.kernel.global);
+  add("--local", line.kernel.local);
+  for (const std::string& argument : line.kernel.arguments) add("--arg", argument);
+  for (const std::string& folder : line.preprocessing.include_folders) add("-I", folder);
+  for (const std::string& definition : line.preprocessing.definitions) add("-D", definition);
+  add("--samples", line.selection.samples);
+  return fmt::format("{}", fmt::join(words, " "));
+}
+
+KernelProbe probe_for(const CommandLine& line) {
+  const std::uint64_t samples =
+      line.selection.samples
+          ? parse_count(*line.selection.samples, "--samples", 1, kMostJudgedItems)
+          : 0;
+  if (line.paths.empty() == !line.expression)
+    throw UsageError("give either a .cl file or --expr; `clgauge check --help` has examples");
+  if (line.expression) {
+    if (!line.kernel.arguments.empty() || line.kernel.global || line.kernel.local ||
+        line.kernel.kernel)
+      throw UsageError("--expr takes --var, not --arg, --global, --local or --kernel");
+    return expression_probe(*line.expression, line.variables,
+                            samples == 0 ? kDefaultCombinations : samples,
+                            make_check_plan(line.selection, "expr").inputs.seed);
+  }
+  if (!line.variables.empty()) throw UsageError("a file takes --arg, not --var");
+  KernelProbe probe = read_user_kernel(line);
+  if (samples != 0) probe.judged_items = samples;
+  return probe;
+}
+
+// Finds the user's mistakes before any work starts.
+void name_and_validate(KernelProbe& probe) {
+  try {
+    const Dialect dialect = require_compiles(probe);
+    probe.name = probe.kernel = KernelModel::of(probe, dialect, {}, 0).program.signature.name;
+  } catch (const evaluator::Stop& stop) {
+    throw UsageError(stop.what());
+  }
+}
+
+ExitStatus translate_generated(const std::string& range, const std::filesystem::path& folder) {
+  const std::vector<std::string> names = generated_names(range);
+  std::filesystem::create_directories(folder);
+  for (const std::string& name : names) {
+    KernelProbe probe = shipped_probe(name);
+    translate_for_all_devices(probe);
+    write_package(folder / (name + ".json"), probe);
+  }
+  std::cout << "Wrote " << counted(names.size(), "kernel")
+            << "; to run them without Clang, set CLGAUGE_TRANSLATIONS to that folder.\n";
+  return ExitStatus::Clean;
+}
+
+}  // namespace
+
+ExitStatus check_command(const CommandLine& given) {
+  CommandLine line = given;
+  line.selection.suite = "check";
+  KernelProbe probe = probe_for(line);
+  name_and_validate(probe);
+  const auto translate_for_devices = [&](Plan& plan, const std::vector<DeviceResults>& devices) {
+    for (const DeviceResults& results : devices) {
+      const Capabilities& device = results.device.capabilities;
+      for (const Case& what : plan.cases)
+        translate_for(probe, device, task_for(what, plan, device).options);
+    }
+    plan.user_kernel = std::make_shared<const KernelProbe>(probe);
+  };
+  const CheckSteps steps{words_naming_kernel(line), translate_for_devices,
+                         [](const RunResults& run) { print_side_by_side(std::cout, run); }};
+  return exit_status(perform_run(line, make_check_plan(line.selection, probe.name), steps));
+}
+
+ExitStatus translate_command(const CommandLine& line) {
+  const std::filesystem::path out = line.out.value();
+  if (line.paths[0].starts_with(kGeneratedPrefix) && !std::filesystem::exists(line.paths[0]))
+    return translate_generated(line.paths[0], out);
+  if (lowercase(out.extension().string()) != ".json")
+    throw UsageError("--out must end in .json, which is how `check` knows a translated kernel");
+  KernelProbe probe = read_user_kernel(line);
+  require_compiles(probe);
+  translate_for_all_devices(probe);
+  write_package(out, probe);
+  std::cout
+      << "Wrote " << printable(out.string())
+      << "; `clgauge check` takes it in the place of the .cl file, and then needs no Clang.\n";
+  return ExitStatus::Clean;
+}
+
+}  // namespace clgauge

@@ -1,0 +1,16 @@
+// Makes a kernel of an expression and its variables.
+#pragma once
+
+#include "harness/kernel/probe.hpp"
+
+namespace clgauge {
+
+// Each variable is 'TYPE NAME=VALUES'. There are at most `samples` work-items. Throws UsageError.
+KernelProbe expression_probe(const std::string& expression,
+                             const std::vector<std::string>& variables, std::uint64_t samples,
+                             std::uint64_t seed);
+
+// The variable whose values an argument of that kernel holds.
+std::string variable_of(const std::string& parameter);
+
+}  // namespace clgauge

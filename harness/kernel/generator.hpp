@@ -1,0 +1,17 @@
+// Kernels made up from a grammar. The name generated-N always stands for the same one.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clgauge {
+
+inline constexpr std::string_view kGeneratedPrefix = "generated-";
+
+// From "generated-7" or "generated-1..100". Throws UsageError.
+std::vector<std::string> generated_names(std::string_view text);
+
+std::string generated_source(std::string_view name);
+
+}  // namespace clgauge

@@ -1,0 +1,26 @@
+// From a whole kernel's outputs to its status.
+#pragma once
+
+#include "harness/kernel/model.hpp"
+#include "harness/kernel/readback.hpp"
+#include "harness/record/results.hpp"
+
+namespace clgauge {
+
+struct KernelVerdict {
+  CaseResult result;                            // without its id and options
+  std::vector<const evaluator::Output*> wrong;  // behind a finding, the worst first
+};
+
+// How many outputs a result lists, if asked to.
+inline constexpr std::size_t kListedOutputs = 256;
+
+struct VerdictDetail {
+  bool diagnoses = true;
+  bool lists_outputs = false;
+};
+
+KernelVerdict judge_kernel(const KernelModel& model, const Readback& readback,
+                           const VerdictDetail& detail);
+
+}  // namespace clgauge

@@ -1,0 +1,48 @@
+#include "harness/kernel/model.hpp"
+
+#include "harness/kernel/binding.hpp"
+#include "harness/translate/translate.hpp"
+
+namespace clgauge {
+
+Dialect dialect_for(const Capabilities& device, std::string_view options) {
+  const auto has = [&](std::string_view option) {
+    return options.find(option) != std::string_view::npos;
+  };
+  return {BuildOptions::parse(options).language_on(device), device.double_precision.supported,
+          device.half.supported, has("-cl-single-precision-constant"),
+          has("-cl-fast-relaxed-math")};
+}
+
+void translate_for(KernelProbe& probe, const Capabilities& device, const std::string& options) {
+  const Dialect dialect = dialect_for(device, options);
+  ensure_translation(probe, dialect);
+  for (const auto& [feature, value] :
+       {std::pair(&Dialect::doubles, true), std::pair(&Dialect::unpacked, true),
+        std::pair(&Dialect::single_constant, false)}) {
+    Dialect other = dialect;
+    other.*feature = value;
+    ensure_translation(probe, other);
+  }
+}
+
+bool compiles(const KernelProbe& probe, const Dialect& dialect) {
+  const Translation* const translation = find_translation(probe, dialect);
+  return translation != nullptr && !translation->code.empty();
+}
+
+KernelModel KernelModel::of(const KernelProbe& probe, const Dialect& dialect,
+                            const evaluator::Licence& licence, std::uint64_t seed) {
+  const Translation& translation = *find_translation(probe, dialect);
+  evaluator::Program program =
+      evaluator::lower(translation.code, chosen_kernel(probe, translation).name);
+  evaluator::Launch launch = bind_launch(probe, program.signature, seed);
+  return {probe, dialect, licence, std::move(program), std::move(launch)};
+}
+
+void KernelModel::evaluate(const std::function<void()>& heartbeat) {
+  evaluation = evaluator::evaluate(program, launch, licence,
+                                   {probe.judged_items, sweeps_values(probe), heartbeat});
+}
+
+}  // namespace clgauge

@@ -1,0 +1,35 @@
+// A probe as one device and set of options should read it, and what it may then compute.
+#pragma once
+
+#include "harness/translate/dialect.hpp"
+#include "reference/evaluator/evaluation.hpp"
+
+namespace clgauge {
+
+Dialect dialect_for(const Capabilities& device, std::string_view options);
+
+// Adds all the translations that a case may need on this device.
+void translate_for(KernelProbe& probe, const Capabilities& device, const std::string& options);
+
+struct KernelModel {
+  const KernelProbe& probe;
+  Dialect dialect;
+  evaluator::Licence licence;
+  evaluator::Program program;
+  evaluator::Launch launch;
+  evaluator::Evaluation evaluation{};
+
+  // The probe must compile in the dialect. Throws evaluator::Stop and UsageError.
+  static KernelModel of(const KernelProbe& probe, const Dialect& dialect,
+                        const evaluator::Licence& licence, std::uint64_t seed);
+  void evaluate(const std::function<void()>& heartbeat = {});
+
+  [[nodiscard]] bool is_complete() const {
+    return evaluation.items == evaluator::volume(launch.global);
+  }
+};
+
+// Whether the probe has a translation for the dialect, and that compiled.
+bool compiles(const KernelProbe& probe, const Dialect& dialect);
+
+}  // namespace clgauge

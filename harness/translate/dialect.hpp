@@ -1,0 +1,29 @@
+// The things besides its text that decide what a source means.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/kernel/probe.hpp"
+#include "reference/environment.hpp"
+
+namespace clgauge {
+
+struct Dialect {
+  Version language = 12;
+  bool doubles = true;
+  bool halves = true;
+  bool single_constant = false;
+  bool fast_relaxed = false;
+  bool unpacked = false;  // a misreading: the attribute `packed` is ignored
+
+  [[nodiscard]] std::string name() const;
+  // The dialect that stands for this one, given what the probe mentions and whether it is valid
+  // OpenCL C 1.2.
+  [[nodiscard]] Dialect simplest_for(const KernelProbe& probe) const;
+};
+
+// Null if the probe was not translated for it.
+const Translation* find_translation(const KernelProbe& probe, const Dialect& dialect);
+
+}  // namespace clgauge

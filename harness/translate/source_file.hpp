@@ -1,0 +1,25 @@
+// A user's .cl file as one text that means the same to Clang and to every driver.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace clgauge {
+
+struct Preprocessing {
+  std::vector<std::string> include_folders;
+  std::vector<std::string> definitions;  // NAME or NAME=VALUE
+};
+
+// A #line directive that names the file but not its folder.
+std::string line_marker(std::size_t line, const std::filesystem::path& file);
+
+// Without a byte order mark, and with Unix line ends.
+std::string clean_text(std::string text);
+
+// Inlines the includes and definitions. No folder's name is left in it. Throws UsageError.
+std::string self_contained_source(const std::filesystem::path& file,
+                                  const Preprocessing& preprocessing);
+
+}  // namespace clgauge

@@ -1,0 +1,125 @@
+#include "harness/translate/translate.hpp"
+
+#include <fmt/core.h>
+
+#include <regex>
+#include <sstream>
+
+#include "harness/files.hpp"
+#include "harness/tool.hpp"
+
+namespace clgauge {
+namespace {
+
+// Clang ignores -cl-single-precision-constant next to a double, as the drivers built on it do.
+std::string with_float_literals(const std::string& source) {
+  static const std::regex token(
+      R"("[^"\n]{0,500}"|[A-Za-z_]\w{0,500}|\.?\d([eEpP][-+]|[\w.]){0,500})");
+  static const std::regex is_double(
+      R"((\d*\.\d*|\d+(?=[eE]))([eE][-+]?\d+)?|0[xX][\da-fA-F.]+[pP][-+]?\d+)");
+  static const std::regex is_constant(
+      "M_(E|LOG2E|LOG10E|LN2|LN10|PI|PI_2|PI_4|1_PI|2_PI|2_SQRTPI|SQRT2|SQRT1_2)");
+  std::string rewritten;
+  auto rest = source.begin();
+  for (std::sregex_iterator word(source.begin(), source.end(), token);
+       word != std::sregex_iterator(); ++word) {
+    rewritten.append(rest, (*word)[0].second);
+    rest = (*word)[0].second;
+    if (std::regex_match(word->str(), is_double)) rewritten += 'f';
+    if (std::regex_match(word->str(), is_constant)) rewritten += "_F";
+  }
+  return rewritten.append(rest, source.end());
+}
+
+// Compilers fuse across statements unless the pragma is off, so "on" must mean that here too.
+std::string with_free_contraction(const std::string& source) {
+  static const std::regex on(R"(OPENCL[ \t]+FP_CONTRACT[ \t]+(ON|DEFAULT))");
+  return std::regex_replace(source, on, "clang fp contract(fast)");
+}
+
+// Lines that the evaluator does not read, and one of which names this machine's folders.
+std::string essentials_of(const std::string& ir) {
+  static const std::regex file(R"re(filename: "([^"]*/)?([^"/]*)".*)re");
+  std::string kept;
+  std::istringstream lines(ir);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.empty() || line.starts_with("declare ") || line.starts_with("attributes ") ||
+        line.starts_with(';'))
+      continue;
+    kept += (line.find("= !DIFile(") == std::string::npos
+                 ? line
+                 : std::regex_replace(line, file, R"re(filename: "$2"))re")) +
+            '\n';
+  }
+  return kept;
+}
+
+}  // namespace
+
+Translation run_clang(const std::string& source, const std::vector<std::string>& words) {
+  const char* const chosen = std::getenv("CLGAUGE_CLANG");
+  const ScratchFolder scratch;
+  write_file(scratch.path() / "source", source);
+  std::vector<std::string> command{chosen != nullptr ? chosen : "clang-15",
+                                   "-O0",
+                                   "-g",
+                                   "-S",
+                                   "-emit-llvm",
+                                   "-w",
+                                   "-ferror-limit=5",
+                                   "-fno-discard-value-names",
+                                   "-Xclang",
+                                   "-opaque-pointers",
+                                   "-o",
+                                   "-"};
+  command.insert(command.end(), words.begin(), words.end());
+  command.emplace_back("source");
+  const std::optional<ToolRun> run = run_tool(command, scratch.path(), std::chrono::seconds(60));
+  if (!run) {
+    throw NoClang(
+        fmt::format("{} is needed to read a kernel, and is not installed; or run `clgauge "
+                    "translate` on a machine that has it",
+                    command.front()));
+  }
+  if (run->status == 0) return {essentials_of(run->output), ""};
+  return {"", run->timed_out ? "Clang did not finish within the limit of 60 seconds"
+                             : run->output.substr(0, 8192)};
+}
+
+Translation translate(const std::string& source, const Dialect& dialect,
+                      const std::vector<std::string>& more_words) {
+  const auto sign = [](bool present) { return present ? '+' : '-'; };
+  std::vector<std::string> words{
+      "-x", "cl", "-target", "spir64", "-cl-kernel-arg-info", "-Xclang", "-ffp-contract=fast",
+      // A helper that is only `inline` would otherwise have no body.
+      "-fgnu89-inline", "-DCLGAUGE_REFERENCE",
+      fmt::format("-cl-std=CL{}.{}", dialect.language / 10, dialect.language % 10),
+      fmt::format("-D__OPENCL_VERSION__={}0", dialect.language), "-Xclang",
+      fmt::format("-cl-ext={0}cl_khr_fp64,{0}__opencl_c_fp64,{1}cl_khr_fp16", sign(dialect.doubles),
+                  sign(dialect.halves))};
+  if (dialect.fast_relaxed) words.emplace_back("-D__FAST_RELAXED_MATH__");
+  if (dialect.unpacked) words.insert(words.end(), {"-Dpacked=", "-D__packed__="});
+  words.insert(words.end(), more_words.begin(), more_words.end());
+  return run_clang(
+      with_free_contraction(dialect.single_constant ? with_float_literals(source) : source), words);
+}
+
+const Translation& ensure_translation(KernelProbe& probe, const Dialect& dialect) {
+  // If OpenCL C 1.2 turns out not to do, the simplest dialect changes.
+  while (find_translation(probe, dialect) == nullptr) {
+    const Dialect simplest = dialect.simplest_for(probe);
+    probe.translations[simplest.name()] = translate(probe.source, simplest);
+  }
+  return *find_translation(probe, dialect);
+}
+
+void translate_for_all_devices(KernelProbe& probe) {
+  for (const Version language : {12, 20, 30}) {
+    for (unsigned choice = 0; choice < 32; ++choice) {
+      const auto has = [choice](unsigned bit) { return (choice >> bit & 1U) != 0; };
+      ensure_translation(probe, {language, has(0), has(1), has(2), has(3), has(4)});
+    }
+  }
+}
+
+}  // namespace clgauge

@@ -1,0 +1,41 @@
+// The floating-point operations of a program, as one of two ways of doing them.
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "reference/evaluator/program.hpp"
+
+namespace clgauge::evaluator {
+
+using Values = std::array<const Value*, kMaxArity>;
+
+class Arithmetic {
+ public:
+  Arithmetic() = default;
+  Arithmetic(const Arithmetic&) = delete;
+  Arithmetic& operator=(const Arithmetic&) = delete;
+  virtual ~Arithmetic() = default;
+
+  // For the floating-point opcodes. No operand is unwritten. The marks of the result are only
+  // those that this operation adds.
+  virtual Value apply(const Instruction& instruction, const Values& operands) = 0;
+};
+
+// What a device may do to a kernel under some build options.
+struct Licence {
+  Capabilities device;
+  BuildOptions options;
+  bool always_contracts = false;  // -cl-mad-enable overrides FP_CONTRACT OFF
+  bool reorders = false;
+  bool skips_roundings = false;  // keeps extra bits, and rounds the last result toward zero
+
+  static Licence from(const Capabilities& device, std::string_view option_text);
+};
+
+// Every result that the licence permits.
+std::unique_ptr<Arithmetic> range_arithmetic(const Licence& licence);
+// The result in real numbers.
+std::unique_ptr<Arithmetic> real_arithmetic();
+
+}  // namespace clgauge::evaluator

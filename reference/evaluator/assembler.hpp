@@ -1,0 +1,52 @@
+// Appends instructions, registers and objects to a program.
+#pragma once
+
+#include "reference/evaluator/program.hpp"
+
+namespace clgauge::evaluator {
+
+// A scalar or a vector, as a register per lane.
+struct Lanes {
+  Scalar type;
+  std::vector<Register> registers;
+
+  [[nodiscard]] std::size_t size() const { return registers.size(); }
+  // A scalar stands for every lane.
+  Register operator[](std::size_t lane) const { return registers.at(size() == 1 ? 0 : lane); }
+};
+
+class Assembler {
+ public:
+  explicit Assembler(Program& program) : program_(program) {}
+
+  // The location of the instructions that follow.
+  void move_to(const std::string& location);
+  void move_to(Location location) { location_ = location; }
+  [[nodiscard]] std::string location() const { return program_.locations.at(location_); }
+  [[nodiscard]] std::size_t position() const { return program_.code.size(); }
+
+  Register new_register(const Value& initial = {});
+  Register integer(Bits bits);
+  Register floating(double value) { return new_register({Floats::point(value)}); }
+  // Returns its number.
+  std::size_t new_object(Object object);
+
+  void append(Instruction instruction);
+  // Gives the instruction a new register for its result.
+  Register compute(Instruction instruction);
+  // The instruction once per lane.
+  Lanes for_each_lane(Instruction instruction, const std::vector<Lanes>& operands);
+
+  Lanes load(Register address, Scalar type, std::size_t lanes, std::size_t alignment);
+  void store(Register address, const Lanes& value, std::size_t alignment);
+  // The same bits, as lanes of another type.
+  Lanes reinterpret(const Lanes& value, Scalar type, std::size_t lanes);
+
+ private:
+  Program& program_;
+  Location location_ = 0;
+  std::map<std::string, Location> locations_;
+  std::map<Bits, Register> integers_;
+};
+
+}  // namespace clgauge::evaluator

@@ -1,0 +1,22 @@
+// Expands a call of an OpenCL C built-in into instructions.
+#pragma once
+
+#include "reference/evaluator/assembler.hpp"
+
+namespace clgauge::evaluator {
+
+struct BuiltinCall {
+  std::string_view symbol;  // mangled
+  std::vector<Lanes> arguments;
+  Scalar result_type;
+  std::size_t result_lanes;
+  bool contracts;
+};
+
+// Throws Stop if the evaluator does not model it.
+Lanes expand_builtin(Assembler& assembler, const BuiltinCall& call);
+
+// x * y + z, fused or not.
+Lanes expand_multiply_add(Assembler& assembler, const std::vector<Lanes>& arguments);
+
+}  // namespace clgauge::evaluator

@@ -1,0 +1,45 @@
+#include "reference/evaluator/data_type.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "reference/evaluator/stop.hpp"
+
+namespace clgauge::evaluator {
+namespace {
+
+std::string lane_name(std::size_t lane, std::size_t lanes) {
+  return lanes <= 4 ? fmt::format(".{}", "xyzw"[lane]) : fmt::format(".s{:x}", lane);
+}
+
+void collect(const DataType& type, const std::string& path, std::size_t offset,
+             std::vector<Leaf>& leaves) {
+  using enum DataType::Kind;
+  if (type.kind == Scalar) leaves.push_back({path, offset, type.scalar});
+  for (std::size_t i = 0; i < type.count; ++i) {
+    collect(*type.element,
+            path + (type.kind == Vector ? lane_name(i, type.count) : fmt::format("[{}]", i)),
+            offset + i * type.element->size, leaves);
+  }
+  const auto largest =
+      std::ranges::max_element(type.fields, {}, [](const Field& f) { return f.type->size; });
+  for (const Field& field : type.fields) {
+    if (type.kind != Union || &field == &*largest)
+      collect(*field.type, field.name.empty() ? path : path + "." + field.name,
+              offset + field.offset, leaves);
+  }
+}
+
+}  // namespace
+
+std::vector<Leaf> leaves_of(const DataType& type) {
+  if (type.size > kLargestElement)
+    throw Stop(Stop::Kind::Unsupported,
+               fmt::format("{}, which is larger than the limit of 1 MiB", type.name));
+  std::vector<Leaf> leaves;
+  collect(type, "", 0, leaves);
+  return leaves;
+}
+
+}  // namespace clgauge::evaluator

@@ -1,0 +1,48 @@
+// A type as the source declares it, with the offsets that its compiler chose.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "reference/evaluator/scalar.hpp"
+
+namespace clgauge::evaluator {
+
+enum class Space : std::uint8_t { Private, Global, Constant, Local };
+
+struct DataType;
+using SharedType = std::shared_ptr<const DataType>;
+
+struct Field {
+  std::string name;  // empty for an anonymous member
+  std::size_t offset;
+  SharedType type;
+};
+
+struct DataType {
+  enum class Kind : std::uint8_t { Opaque, Scalar, Vector, Array, Struct, Union, Pointer };
+  Kind kind = Kind::Opaque;
+  std::string name;
+  std::size_t size = 0;
+  bool is_const = false;
+  Scalar scalar{};
+  std::size_t count = 0;  // of lanes or elements
+  SharedType element{};   // also what a pointer points to
+  Space space = Space::Private;
+  std::vector<Field> fields{};
+};
+
+// One number inside a type.
+struct Leaf {
+  std::string path;  // such as ".mean.x"; empty for a scalar
+  std::size_t offset;
+  Scalar scalar;
+};
+
+inline constexpr std::size_t kLargestElement = std::size_t{1} << 20U;
+
+// By offset. A union counts as its largest member. Throws Stop past kLargestElement bytes.
+std::vector<Leaf> leaves_of(const DataType& type);
+
+}  // namespace clgauge::evaluator

@@ -1,0 +1,163 @@
+#include "reference/evaluator/debug_info.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+namespace clgauge::evaluator {
+namespace {
+
+using TypeKind = DataType::Kind;
+
+// The node that follows a marker such as "!dbg" in a function's header.
+std::string_view attached(std::string_view header, std::string_view marker) {
+  Tokens tokens(header);
+  return tokens.skip_past(marker) ? tokens.next() : "";
+}
+
+}  // namespace
+
+std::string_view DebugInfo::text_of(std::string_view node) const {
+  const auto found = module_.metadata.find(node);
+  return found == module_.metadata.end() ? "" : found->second;
+}
+
+std::string DebugInfo::attribute(std::string_view node, std::string_view key) const {
+  Tokens tokens(text_of(node));
+  if (!tokens.skip_past(key) || !tokens.accept(":")) return "";
+  const std::string_view value = tokens.next();
+  return value.starts_with('"') ? unquoted(value) : std::string(value);
+}
+
+std::size_t DebugInfo::number(std::string_view node, std::string_view key) const {
+  return static_cast<std::size_t>(std::max(std::atoll(attribute(node, key).c_str()), 0LL));
+}
+
+std::vector<std::string> DebugInfo::list(std::string_view node) const {
+  std::vector<std::string> entries;
+  Tokens tokens(text_of(node));
+  if (!tokens.skip_past("{")) return entries;
+  for (std::string_view token = tokens.next(); !token.empty() && token != "}";
+       token = tokens.next()) {
+    if (token != "," && token != "i32") entries.emplace_back(token);
+  }
+  return entries;
+}
+
+std::string DebugInfo::file_of(std::string node) const {
+  if (attribute(node, "file").empty()) node = attribute(node, "scope");
+  return attribute(attribute(node, "file"), "filename");
+}
+
+std::string DebugInfo::location(std::string_view node) const {
+  return fmt::format("{}:{}", file_of(std::string(node)), number(node, "line"));
+}
+
+SharedType DebugInfo::type(const std::string& node) {
+  // A struct that points to itself meets the empty type.
+  const auto [entry, is_new] = types_.try_emplace(node, std::make_shared<DataType>());
+  if (is_new) entry->second = std::make_shared<DataType>(read_type(node));
+  return entry->second;
+}
+
+DataType DebugInfo::read_type(const std::string& node) {
+  const std::string tag = attribute(node, "tag");
+  const std::string name = attribute(node, "name");
+  const std::size_t bits = number(node, "size");
+  if (const std::string encoding = attribute(node, "encoding"); !encoding.empty()) {
+    return {TypeKind::Scalar,
+            name,
+            bits / 8,
+            false,
+            {static_cast<std::uint8_t>(bits), encoding == "DW_ATE_float",
+             encoding.starts_with("DW_ATE_signed")}};
+  }
+  if (tag.empty()) return {.name = "void"};
+  if (tag == "DW_TAG_array_type") return read_array(node);
+  if (!attribute(node, "elements").empty() && tag != "DW_TAG_enumeration_type")
+    return read_struct(node, tag == "DW_TAG_union_type");
+  if (tag == "DW_TAG_structure_type") return {.name = name};
+  const SharedType base = type(attribute(node, "baseType"));
+  if (tag == "DW_TAG_pointer_type") {
+    const std::size_t space = number(node, "dwarfAddressSpace");
+    return {.kind = TypeKind::Pointer,
+            .name = base->name + "*",
+            .size = bits / 8,
+            .element = base,
+            .space = space <= 3 ? static_cast<Space>(space) : Space::Private};
+  }
+  DataType derived = *base;
+  if (!name.empty()) derived.name = name;
+  derived.is_const |= tag == "DW_TAG_const_type";
+  return derived;
+}
+
+DataType DebugInfo::read_array(const std::string& node) {
+  const bool is_vector = attribute(node, "flags") == "DIFlagVector";
+  DataType array = *type(attribute(node, "baseType"));
+  const std::string element_name = array.name;
+  std::string extents;
+  const std::vector<std::string> ranges = list(attribute(node, "elements"));
+  for (auto range = ranges.rbegin(); range != ranges.rend(); ++range) {
+    const std::size_t count = number(*range, "count");
+    extents.insert(0, is_vector ? std::to_string(count) : fmt::format("[{}]", count));
+    array = {.kind = is_vector ? TypeKind::Vector : TypeKind::Array,
+             .name = element_name + extents,
+             .size = is_vector ? number(node, "size") / 8 : count * array.size,
+             .is_const = array.is_const,
+             .count = count,
+             .element = std::make_shared<DataType>(array)};
+  }
+  return array;
+}
+
+DataType DebugInfo::read_struct(const std::string& node, bool is_union) {
+  const std::string name = attribute(node, "name");
+  DataType record{is_union ? TypeKind::Union : TypeKind::Struct,
+                  name.empty() ? "" : (is_union ? "union " : "struct ") + name,
+                  number(node, "size") / 8};
+  for (const std::string& member : list(attribute(node, "elements"))) {
+    const std::string tag = attribute(member, "tag");
+    const bool is_static = text_of(member).find("DIFlagStaticMember") != std::string_view::npos;
+    if ((tag == "DW_TAG_member" && !is_static) || tag == "DW_TAG_inheritance")
+      record.fields.push_back({attribute(member, "name"), number(member, "offset") / 8,
+                               type(attribute(member, "baseType"))});
+  }
+  return record;
+}
+
+std::vector<KernelSignature> DebugInfo::kernels() {
+  std::vector<KernelSignature> kernels;
+  for (const auto& [name, function] : module_.functions) {
+    if (!Tokens(function.header).skip_past("spir_kernel")) continue;
+    const std::string_view subprogram = attached(function.header, "!dbg");
+    KernelSignature& kernel =
+        kernels.emplace_back(KernelSignature{std::string(name.substr(1)), location(subprogram)});
+    const std::vector<std::string> types = list(attribute(attribute(subprogram, "type"), "types"));
+    for (const std::string& parameter : list(attached(function.header, "!kernel_arg_name")))
+      kernel.parameters.push_back(
+          {unquoted(parameter), type(types.at(kernel.parameters.size() + 1))});
+    for (const std::string& extent : list(attached(function.header, "!reqd_work_group_size")))
+      kernel.required_group.push_back(std::stoul(extent));
+  }
+  return kernels;
+}
+
+std::vector<std::pair<SharedType, std::string>> DebugInfo::structs() {
+  // A struct that has a typedef goes by both names.
+  std::map<std::tuple<std::string, std::size_t, std::string>, SharedType> by_place;
+  for (const auto& [node, text] : module_.metadata) {
+    const std::string tag = attribute(node, "tag");
+    if (tag.empty() || tag == "DW_TAG_member" || attribute(node, "name").empty()) continue;
+    const SharedType found = type(std::string(node));
+    if (!found->fields.empty())
+      by_place[{file_of(std::string(node)), number(node, "line"), found->name}] = found;
+  }
+  std::vector<std::pair<SharedType, std::string>> structs;
+  structs.reserve(by_place.size());
+  for (const auto& [place, found] : by_place) structs.emplace_back(found, std::get<0>(place));
+  return structs;
+}
+
+}  // namespace clgauge::evaluator

@@ -1,0 +1,43 @@
+// What a kernel may write, for all its work-items or a sample of them.
+#pragma once
+
+#include <functional>
+
+#include "reference/evaluator/machine.hpp"
+#include "reference/evaluator/output.hpp"
+
+namespace clgauge::evaluator {
+
+// The work-items that must run together: a group if they share anything, and else one alone.
+class Units {
+ public:
+  Units(const Program& program, const Launch& launch);
+
+  [[nodiscard]] std::size_t count() const { return volume(launch_.global) / size(); }
+  [[nodiscard]] std::size_t size() const { return in_groups_ ? volume(launch_.local) : 1; }
+  [[nodiscard]] std::vector<std::uint32_t> items_of(std::size_t unit) const;
+  [[nodiscard]] std::size_t unit_of(std::uint32_t item) const;
+
+ private:
+  const Launch& launch_;
+  bool in_groups_;
+};
+
+struct EvaluationSettings {
+  std::uint64_t items = 0;  // how many to evaluate; 0 for as many as kMostSteps allow
+  bool excuses_breaches = false;
+  std::function<void()> heartbeat{};
+};
+
+struct Evaluation {
+  std::vector<Output> outputs;  // by address
+  std::uint64_t items = 0;      // that were evaluated to their end
+  std::uint64_t tangled_items = 0;
+  std::string tangle{};  // why the first of those was given up
+};
+
+// Throws Stop.
+Evaluation evaluate(const Program& program, const Launch& launch, const Licence& licence,
+                    const EvaluationSettings& settings);
+
+}  // namespace clgauge::evaluator

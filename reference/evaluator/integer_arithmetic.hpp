@@ -1,0 +1,28 @@
+// Integer operations: exact on exact operands, and otherwise a range that holds every result.
+#pragma once
+
+#include "reference/evaluator/arithmetic.hpp"
+
+namespace clgauge::evaluator {
+
+using Wide = __int128;
+
+// As numbers, not bit patterns.
+struct WholeRange {
+  Wide low;
+  Wide high;
+};
+
+WholeRange limits_of(Scalar type);
+WholeRange numbers_in(const Integers& range, Scalar type);
+Integers patterns_of(const WholeRange& range, Scalar type);
+
+// A boolean that is true, false or either, given the relations that may hold.
+Integers truth_of(int possible_relations, std::int64_t wanted);
+
+// Whether the opcode gives useful results for operands that are not exact.
+bool accepts_ranges(Opcode opcode);
+// Marks with kBreach a result that certainly overflowed where it must not.
+Value integer_result(const Instruction& instruction, const Values& operands);
+
+}  // namespace clgauge::evaluator

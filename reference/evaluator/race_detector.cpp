@@ -1,0 +1,41 @@
+#include "reference/evaluator/race_detector.hpp"
+
+namespace clgauge::evaluator {
+namespace {
+
+bool is_unordered(const Access& earlier, const Access& later) {
+  return earlier.item != Access::kNobody && earlier.item != later.item &&
+         (earlier.group != later.group || earlier.epoch == later.epoch);
+}
+
+}  // namespace
+
+std::optional<Access> RaceDetector::read(Address address, std::size_t bytes, const Access& access) {
+  for (Address part = address; part < address + bytes; part += granule_) {
+    History& history = histories_[part];
+    if (is_unordered(history.writer, access)) return history.writer;
+    // A reader from another group stays unordered for good, so it is the one to keep.
+    const bool keeps_other =
+        history.other_reader.item != Access::kNobody && history.other_reader.group != access.group;
+    if (!keeps_other && is_unordered(history.reader, access)) history.other_reader = history.reader;
+    history.reader = access;
+  }
+  return std::nullopt;
+}
+
+std::optional<Access> RaceDetector::write(Address address, std::size_t bytes, const Access& access,
+                                          Bits value) {
+  for (Address part = address; part < address + bytes; part += granule_) {
+    History& history = histories_[part];
+    const bool has_rival = is_unordered(history.writer, access);
+    if (has_rival && history.value != value) return history.writer;
+    for (const Access& reader : {history.reader, history.other_reader}) {
+      if (is_unordered(reader, access)) return reader;
+    }
+    if (!has_rival) history.writer = access;
+    history.value = value;
+  }
+  return std::nullopt;
+}
+
+}  // namespace clgauge::evaluator
