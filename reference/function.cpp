@@ -40,13 +40,10 @@ std::vector<const Function*> Function::results() const {
   return {this, find_function(second)};
 }
 
-// With the rows that the harness cannot run yet.
-std::span<const Function> whole_function_table();
-
 const Function* find_function(std::string_view name) {
   static const auto by_name = [] {
     std::unordered_map<std::string_view, const Function*> rows;
-    for (const Function& row : whole_function_table()) rows.emplace(row.name, &row);
+    for (const Function& row : function_table()) rows.emplace(row.name, &row);
     return rows;
   }();
   const auto found = by_name.find(name);

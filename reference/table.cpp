@@ -302,14 +302,7 @@ std::vector<Function> all_rows() {
 
 }  // namespace
 
-std::span<const Function> whole_function_table();
-
 std::span<const Function> function_table() {
-  const auto rows = whole_function_table();
-  return {rows.begin(), std::ranges::find(rows, Family::Common, &Function::family)};
-}
-
-std::span<const Function> whole_function_table() {
   static const std::vector<Function> rows = all_rows();
   return rows;
 }

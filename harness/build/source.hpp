@@ -10,7 +10,8 @@ namespace clgauge {
 // Such as "probe_cos_float4": unique within a program, which has a single flag set.
 std::string kernel_name(const Case& what);
 
-// One kernel per case, so that no call can disturb another's code.
+// For a case that `is_swept`; call_source.hpp serves the others. One kernel per case, so that no
+// call can disturb another's code.
 std::string probe_source(const Case& what);
 
 }  // namespace clgauge

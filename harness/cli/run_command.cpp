@@ -29,7 +29,7 @@ RunResults new_run(const CommandLine& line, const Plan& plan) {
           .started = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))),
           .system = system_name(),
           .settings = {line.selection.suite, plan.inputs.samples, plan.inputs.seed,
-                       line.selection.range.value_or("")},
+                       line.selection.range.value_or(""), "", plan.inputs.search_seconds},
           .selection = fingerprint(selected)};
 }
 

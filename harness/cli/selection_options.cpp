@@ -49,7 +49,8 @@ void add_selection_options(po::options_description& options, CommandLine& line) 
   options.add_options()
       ("suite", po::value(&selection.suite)->value_name("NAME"), "smoke (default), nightly, exhaustive, or a suite file")
       ("function", list_into(selection.functions, "LIST"), "such as cos,exp or 'native_*'")
-      ("type", list_into(selection.types, "LIST"), "of float, double, half")
+      ("family", list_into(selection.families, "LIST"), "of operators, math, half-and-native, common, geometric, relational, integer, conversion, constants")
+      ("type", list_into(selection.types, "LIST"), "of float, double, half, char, uchar, short, ushort, int, uint, long, ulong")
       ("width", list_into(selection.widths, "LIST"), "of 1, 2, 3, 4, 8, 16")
       ("kernel", list_into(selection.kernels, "LIST"), "whole-kernel probes, such as dct or '*'")
       ("case", list_into(selection.cases, "GLOB"), "case ids, or globs of them")
@@ -82,6 +83,8 @@ void add_run_options(po::options_description& options, CommandLine& line) {
   add_execution_options(options, line);
   // clang-format off
   options.add_options()
+      ("search", text_into(line.selection.search, "SECONDS"), "also hunt this long for each case's largest error")
+      ("search-from", text_into(line.selection.search_from, "DIR"), "start the hunt from the worst inputs of this earlier run")
       ("baseline", text_into(line.baseline, "FILE"), "count only what this baseline does not know; or a folder of baselines")
       ("resume", po::bool_switch(&line.resume), "continue the run in the --out folder, if there is one")
       ("shard", text_into(line.shard, "I/N"), "run only part I of N, for `merge` to join");

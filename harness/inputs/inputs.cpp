@@ -18,16 +18,6 @@ std::uint64_t drawn_for(std::uint64_t index) {
   return kFirstVaried + (index - kFirstVaried) / kTileSize * kLaneGroup + index % kLaneGroup;
 }
 
-// An argument that a function forbids could spoil the lanes beside it, so none is ever passed.
-std::optional<Interval> range_of(const Function& function, const Format& type,
-                                 const InputSettings& settings) {
-  const double limit = function.largest_argument;
-  if (!settings.range && limit == kInfinity) return std::nullopt;
-  const auto [low, high] = settings.range.value_or(std::array{-limit, limit});
-  return Interval{type.round(std::max(low, -limit), Rounding::Up),
-                  type.round(std::min(high, limit), Rounding::Down)};
-}
-
 // Reorders and pads the list so that each lane group has a single second argument.
 std::vector<Operands> grouped_by_second(std::vector<Operands> list) {
   std::ranges::stable_sort(list, {}, [](const Operands& operands) { return operands[1]; });
@@ -41,6 +31,26 @@ std::vector<Operands> grouped_by_second(std::vector<Operands> list) {
 }
 
 }  // namespace
+
+// An argument that a function forbids could spoil the lanes beside it, so none is ever passed.
+std::optional<Interval> range_of(const Function& function, const Format& format,
+                                 const InputSettings& settings) {
+  const double limit = function.largest_argument;
+  if (format.is_integer() || (!settings.range && limit == kInfinity)) return std::nullopt;
+  const auto [low, high] = settings.range.value_or(std::array{-limit, limit});
+  return Interval{format.round(std::max(low, -limit), Rounding::Up),
+                  format.round(std::min(high, limit), Rounding::Down)};
+}
+
+Ordinals ordinals_within(const Format& format, const std::optional<Interval>& range) {
+  if (range)
+    return {format.ordinal(format.encode(range->low)), format.ordinal(format.encode(range->high))};
+  // The upper half of ulong has the negative ordinals.
+  if (format.kind == Format::Kind::Unsigned && &format != &kUlong)
+    return {0, format.ordinal(format.all_bits())};
+  const auto last = static_cast<std::int64_t>(format.all_bits() / 2);
+  return {-last - 1, last};
+}
 
 Inputs::Inputs(const Function& function, const Format& type, const InputSettings& settings)
     : Inputs(function, type, settings, find_hard_places(function, type)) {}
@@ -56,12 +66,10 @@ Inputs::Inputs(const Function& function, const Format& type, const InputSettings
     stand_in_[i] =
         function.operand_format(i, type).encode(std::lerp(everyday.low, everyday.high, 0.6L));
   }
-  const std::int64_t first = type.ordinal(range_ ? type.encode(range_->low) : type.all_bits());
-  const std::int64_t last = type.ordinal(range_ ? type.encode(range_->high) : type.all_bits() / 2);
-  if (first > last) return;
-  const std::uint64_t span = static_cast<std::uint64_t>(last) - static_cast<std::uint64_t>(first);
-  if (function.arity() == 1 && span < settings.samples) {
-    size_ = enumeration_.emplace(type, first, span + 1).size();
+  const Ordinals all = ordinals(0);
+  if (all.first > all.last) return;
+  if (function.arity() == 1 && all.span() < settings.samples) {
+    size_ = enumeration_.emplace(type, all.first, all.span() + 1).size();
     return;
   }
   list_fixed(hard);
@@ -69,7 +77,7 @@ Inputs::Inputs(const Function& function, const Format& type, const InputSettings
 }
 
 void Inputs::list_fixed(const HardPlaces& hard) {
-  fixed_ = special_combinations(function_, type_);
+  fixed_ = special_combinations(sampler_.specials());
   fixed_.insert(fixed_.end(), hard.points.begin(), hard.points.end());
   if (range_) {
     for (const Real end : {range_->low, range_->high}) {
@@ -84,6 +92,16 @@ void Inputs::list_fixed(const HardPlaces& hard) {
     }
   }
   if (function_.signature.scalar_second) fixed_ = grouped_by_second(std::move(fixed_));
+}
+
+Ordinals Inputs::ordinals(std::size_t position) const {
+  const Format& format = function_.operand_format(position, type_);
+  return ordinals_within(format, format.is_integer() ? std::nullopt : range_);
+}
+
+void Inputs::append(const std::vector<Operands>& groups) {
+  appended_.insert(appended_.end(), groups.begin(), groups.end());
+  size_ = (size_ + kLaneGroup - 1) / kLaneGroup * kLaneGroup + groups.size();
 }
 
 bool Inputs::in_range(const Operands& operands, std::size_t position) const {
@@ -122,6 +140,8 @@ Operands Inputs::at(std::uint64_t index) const {
     return {type_.load(column.data(), 0)};
   }
   if (index < fixed_.size()) return fixed_[index];
+  if (index < size_ && size_ - index <= appended_.size())
+    return appended_[appended_.size() - (size_ - index)];
   return variation(sample(drawn_for(index)), index);
 }
 
@@ -131,7 +151,7 @@ void Inputs::fill(std::uint64_t first_index, std::size_t count,
   std::array<Operands, kLaneGroup> drawn{};
   for (std::size_t i = 0; i < count; ++i) {
     const std::uint64_t index = first_index + i;
-    if (index < kFirstVaried) {
+    if (index < kFirstVaried || index + appended_.size() >= size_) {
       store(columns, i, at(index));
       continue;
     }

@@ -1,6 +1,7 @@
 // The inputs of one function and type. Each depends only on the settings and its index.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -14,7 +15,33 @@ struct InputSettings {
   std::uint64_t samples = 0;
   std::uint64_t seed = 0;
   std::optional<std::array<double, 2>> range;  // of every floating argument, ends included
+  double search_seconds = 0;                   // for each case
+  // Where searches start: the worst inputs of an earlier run, by `lead_key`.
+  std::map<std::string, std::vector<Operands>> leads{};
 };
+
+inline std::string lead_key(const Function& function, const Format& type) {
+  return function.name + "/" + std::string(type.name);
+}
+
+// A run of a format's values, ends included. It is empty if `first` is beyond `last`.
+struct Ordinals {
+  std::int64_t first;
+  std::int64_t last;
+
+  // One less than their number, which may be 2^64.
+  [[nodiscard]] std::uint64_t span() const {
+    return static_cast<std::uint64_t>(last) - static_cast<std::uint64_t>(first);
+  }
+  [[nodiscard]] bool contains(std::int64_t ordinal) const {
+    return first <= ordinal && ordinal <= last;
+  }
+};
+
+// What the settings and the function allow an argument of `format`; its ends are values of it.
+std::optional<Interval> range_of(const Function& function, const Format& format,
+                                 const InputSettings& settings);
+Ordinals ordinals_within(const Format& format, const std::optional<Interval>& range);
 
 using WritableColumns = std::array<std::byte*, kMaxArity>;
 
@@ -44,6 +71,14 @@ class Inputs {
     return columns;
   }
 
+  [[nodiscard]] bool holds_every_value() const { return enumeration_.has_value(); }
+  [[nodiscard]] Ordinals ordinals(std::size_t position) const;
+  [[nodiscard]] bool in_range(const Operands& operands, std::size_t position) const;
+  // There is one for any index.
+  [[nodiscard]] Operands sample(std::uint64_t index) const;
+  // Puts whole lane groups after the samples.
+  void append(const std::vector<Operands>& groups);
+
   // A sample of the function's everyday arguments, whatever the range.
   [[nodiscard]] std::vector<Operands> everyday() const;
   // Harmless arguments, to take the place of some that finite math must not be given.
@@ -53,8 +88,6 @@ class Inputs {
   Inputs(const Function& function, const Format& type, const InputSettings& settings,
          const HardPlaces& hard);
 
-  [[nodiscard]] bool in_range(const Operands& operands, std::size_t position) const;
-  [[nodiscard]] Operands sample(std::uint64_t index) const;
   [[nodiscard]] Operands variation(Operands drawn, std::uint64_t index) const;
   void list_fixed(const HardPlaces& hard);
 
@@ -64,6 +97,7 @@ class Inputs {
   Sampler sampler_;
   std::optional<Enumeration> enumeration_;
   std::vector<Operands> fixed_;
+  std::vector<Operands> appended_;
   Operands stand_in_{};
   std::uint64_t size_ = 0;
 };

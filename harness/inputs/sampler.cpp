@@ -11,6 +11,8 @@ namespace {
 constexpr std::uint64_t kEverydayStream = std::uint64_t{1} << 62U;
 constexpr std::uint64_t kRangeStream = std::uint64_t{1} << 63U;
 
+}  // namespace
+
 // Computed in Real, so that a double's low bits are random too.
 Bits uniform(const Format& format, const Interval& range, Random& random) {
   return format.encode(range.low + (range.high - range.low) * (random.bits() * 0x1p-64L));
@@ -24,8 +26,6 @@ Bits between_ordinals(const Format& format, std::int64_t first, std::int64_t las
     return uniform(format, values, random);
   return format.at_ordinal(random.between(first, last));
 }
-
-}  // namespace
 
 Sampler::Sampler(const Function& function, const Format& type, std::uint64_t seed, HardPlaces hard)
     : function_(function), type_(type), seed_(seed), hard_(std::move(hard)) {

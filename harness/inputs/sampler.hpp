@@ -11,6 +11,9 @@ namespace clgauge {
 // The least common multiple of the vector widths: no vector crosses a multiple of it.
 inline constexpr std::size_t kLaneGroup = 48;
 
+Bits uniform(const Format& format, const Interval& range, Random& random);
+Bits between_ordinals(const Format& format, std::int64_t first, std::int64_t last, Random& random);
+
 class Sampler {
  public:
   Sampler(const Function& function, const Format& type, std::uint64_t seed, HardPlaces hard);
@@ -18,6 +21,9 @@ class Sampler {
   // Each lane group draws from one distribution, except every eighth, whose lanes mix them all.
   [[nodiscard]] Operands sample(std::uint64_t index) const;
   [[nodiscard]] Operands everyday(std::uint64_t index) const;
+  [[nodiscard]] std::vector<std::vector<Bits>> specials() const {
+    return {specials_.begin(), specials_.begin() + static_cast<std::ptrdiff_t>(function_.arity())};
+  }
   // A value inside `range`, to replace an argument that fell outside.
   [[nodiscard]] Bits within(const Interval& range, std::uint64_t index, std::size_t position) const;
 

@@ -29,6 +29,7 @@ Watch ParentLink::watch(Step step, const Task& task) { return watch(step, std::a
 
 void ParentLink::progress(double cases) { send(json_text({{"progress", cases}})); }
 void ParentLink::result(const CaseResult& result) { send(json_text({{"result", result}})); }
+void ParentLink::next_call(const Example& call) { send(json_text({{"call", call}})); }
 void ParentLink::note(const std::string& text) { send(json_text({{"note", text}})); }
 
 std::string ParentLink::trace(const Trace& trace) {

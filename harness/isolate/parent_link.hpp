@@ -41,6 +41,8 @@ class ParentLink {
   void result(const CaseResult& result);
   // Returns the name by which results refer to it.
   std::string trace(const Trace& trace);
+  // Of a literal case whose calls run one by one.
+  void next_call(const Example& call);
   void note(const std::string& text);
   void send(const std::string& line);
 

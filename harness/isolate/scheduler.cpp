@@ -38,6 +38,10 @@ struct Assignment {
   bool overran = false;
 };
 
+bool is_long(const InputSettings& inputs) {
+  return inputs.samples >= kLongSweep || inputs.search_seconds > 0;
+}
+
 Status status_for(Kind kind) {
   if (kind == Kind::DriverError) return Status::Error;
   return kind == Kind::Timeout ? Status::Timeout : Status::Crash;
@@ -51,8 +55,8 @@ class Scheduler {
         inputs_(inputs),
         limits_(limits),
         events_(events),
-        workers_(inputs.samples >= kLongSweep ? 1 : std::min(limits.cores, kMostWorkers)),
-        impatient_(inputs.samples < kLongSweep) {}
+        workers_(is_long(inputs) ? 1 : std::min(limits.cores, kMostWorkers)),
+        impatient_(!is_long(inputs)) {}
 
   void run(const std::vector<Task>& tasks) {
     for (Job& job : group_into_jobs(tasks, workers_)) queue_.push_back({std::move(job), nullptr});
@@ -105,6 +109,8 @@ class Scheduler {
   [[nodiscard]] Json request_for(const Job& job) const {
     Json request{{"samples", inputs_.samples},
                  {"seed", inputs_.seed},
+                 {"search", inputs_.search_seconds},
+                 {"leads", inputs_.leads},
                  {"cores", std::max<std::size_t>(limits_.cores / workers_, 1)}};
     for (const Task& task : job)
       request["tasks"].push_back({{"id", task.what.id()}, {"options", task.options}});
@@ -116,13 +122,40 @@ class Scheduler {
     return request;
   }
 
+  void open(SupervisedWorker& worker) const {
+    const Reply opened = worker.ask({{"open", device_}});
+    if (opened.mishap) throw std::runtime_error("cannot open the device: " + opened.mishap->what);
+  }
+
+  // Runs a literal case's calls one by one, in a new process, for the one that causes its mishap.
+  void find_guilty_call(const Job& job, CaseResult& result) const {
+    SupervisedWorker worker;
+    open(worker);
+    Json request = request_for(job);
+    request["one_by_one"] = true;
+    std::optional<Example> guilty;
+    const Reply reply = worker.ask(request, limits_.timeouts, [&](const Json& message) {
+      if (message.contains("call")) guilty = message["call"].get<Example>();
+      if (!message.contains("result")) return;
+      const CaseResult apart = message["result"];
+      guilty = is_finding(apart.status) ? apart.worst : std::nullopt;
+    });
+    if (reply.mishap && reply.mishap->kind == Kind::Interrupted)
+      throw std::runtime_error(reply.mishap->what);
+    result.worst = guilty;
+    result.diagnosis = result.reason;
+    if (!reply.mishap) {
+      result.diagnosis += guilty ? "; apart from the others, one call gives a wrong result"
+                                 : "; each of its calls works apart from the others";
+    }
+  }
+
   void attempt(Slot& slot, Assignment& assignment) {
     // A case is only blamed for what it does alone, in a process that has run nothing else.
     const bool alone = assignment.job.size() == 1;
     if (!slot.worker || alone || slot.tasks_done >= kTasksPerWorker) {
       slot.tasks_done = 0;
-      const Reply opened = slot.worker.emplace().ask({{"open", device_}});
-      if (opened.mishap) throw std::runtime_error("cannot open the device: " + opened.mishap->what);
+      open(slot.worker.emplace());
     }
     slot.tasks_done += assignment.job.size();
     const Timeouts timeouts{limits_.timeouts.build,
@@ -137,11 +170,13 @@ class Scheduler {
     if (!reply.mishap) return;
     slot.worker.reset();
     if (reply.mishap->kind == Kind::Interrupted) throw std::runtime_error(reply.mishap->what);
+    const bool is_blamed = alone && !assignment.job.empty();
+    const CaseResult result = is_blamed ? blamed(assignment.job, *reply.mishap) : CaseResult{};
     const std::scoped_lock lock(mutex_);
     events_.progress(-unfinished_progress);
     if (assignment.job.empty())
       return events_.note(reply.mishap->what + " after a job was complete");
-    alone ? blame(assignment, *reply.mishap) : split(assignment, *reply.mishap);
+    alone ? report(assignment, result) : split(assignment, *reply.mishap);
   }
 
   // Progress counts a case once it has a result, and its sweep's share until then.
@@ -160,8 +195,8 @@ class Scheduler {
     events_.result(result);
   }
 
-  void blame(const Assignment& assignment, const Mishap& mishap) {
-    const Task& task = assignment.job.front();
+  [[nodiscard]] CaseResult blamed(const Job& job, const Mishap& mishap) const {
+    const Task& task = job.front();
     CaseResult result{.id = task.what.id(),
                       .status = status_for(mishap.kind),
                       .options = task.options,
@@ -171,8 +206,15 @@ class Scheduler {
     if (mishap.kind == Kind::OwnError ||
         (mishap.suspects.empty() && mishap.kind != Kind::DriverError)) {
       result.status = Status::Inconclusive;
-      events_.problem(fmt::format("{} could not be judged: {}", result.id, mishap.what));
+    } else if (task.what.kind == CaseKind::Literal) {
+      find_guilty_call(job, result);
     }
+    return result;
+  }
+
+  void report(const Assignment& assignment, const CaseResult& result) {
+    if (result.status == Status::Inconclusive)
+      events_.problem(fmt::format("{} could not be judged: {}", result.id, result.reason));
     if (assignment.mystery) assignment.mystery->solved = true;
     events_.progress(1);
     events_.result(result);

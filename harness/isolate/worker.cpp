@@ -9,6 +9,7 @@
 #include <csignal>
 #include <thread>
 
+#include "harness/calls/run_calls.hpp"
 #include "harness/errors.hpp"
 #include "harness/isolate/supervised_worker.hpp"
 #include "harness/kernel/kernel_case.hpp"
@@ -102,11 +103,15 @@ class Worker {
       for (const Task& task : job) run_kernel_case(*session_, task, request["seed"]);
       return;
     }
-    InputSettings settings{request["samples"], request["seed"], {}};
+    InputSettings settings{
+        request["samples"], request["seed"], {}, request["search"], request["leads"]};
     if (request.contains("range_bits")) {
       settings.range = {kDouble.decode(request["range_bits"][0]),
                         kDouble.decode(request["range_bits"][1])};
     }
+    if (!job.front().what.is_swept())
+      return run_calls(*session_, job,
+                       {settings, request["cores"], request.contains("one_by_one")});
     const std::vector<Probe> probes = build_probes(*session_, job);
     for (std::span<const Probe> rest = probes; !rest.empty();) {
       const std::span<const Probe> same_function =

@@ -18,13 +18,6 @@ std::size_t audits_in_tile(std::uint64_t tile) {
   return scramble(tile) % kTilesPerSparseAudit == 0 ? 1 : 0;
 }
 
-Symptom symptom_of(const Rule& rule, const Call& call, double got, Real truth) {
-  if (std::isnan(got) || std::isnan(truth)) return Symptom::Nan;
-  const Format& format = rule.result_format();
-  if (got == 0 && std::fabs(truth) <= format.min_subnormal / Real{2}) return Symptom::ZeroSign;
-  return involves_subnormal(rule, call, truth) ? Symptom::Subnormal : Symptom::Value;
-}
-
 // The errors that cannot displace `record` in a tile that starts at `first_index`.
 UlpError quiet_below(const Witness& record, std::uint64_t first_index) {
   if (record.index < first_index) return next_error_step(record.error);
@@ -176,12 +169,8 @@ class ChunkJudge::TileJudge {
     return contender;
   }
 
-  static bool is_largest(const Witness& witness, const Tally& tally) {
-    return std::isfinite(witness.error) && witness.is_worse_than(tally.records.largest_error);
-  }
-
   static bool displaces(const Contender& contender, const Tally& tally) {
-    return is_largest(contender.witness, tally) ||
+    return tally.records.is_largest(contender.witness) ||
            (contender.fails && contender.witness.is_worse_than(tally.records.worst_failure));
   }
 
@@ -195,8 +184,7 @@ class ChunkJudge::TileJudge {
       const std::size_t i = hopeful.witness.index - first_index();
       const Contender real = contender_at(subject, i, verdict_by_mpfr(subject, i));
       if (real.fails != hopeful.fails) throw_audit_error(subject, i);
-      if (is_largest(real.witness, subject.tally))
-        subject.tally.records.largest_error = real.witness;
+      subject.tally.records.consider_error(real.witness);
       if (real.fails && real.witness.is_worse_than(subject.tally.records.worst_failure)) {
         subject.tally.records.worst_failure = real.witness;
       }
@@ -222,7 +210,9 @@ class ChunkJudge::TileJudge {
     const Call call = call_at(i);
     const Real truth = screen(subject).approximation(i);
     subject.tally.failures.add(witness_at(subject, i),
-                               symptom_of(subject.rule, call, got_at(subject, i), truth), call);
+                               symptom_of(subject.rule.result_format(), got_at(subject, i), truth,
+                                          involves_subnormal(subject.rule, call, truth)),
+                               call);
   }
 
   void note_unwritten(const Subject& subject, std::size_t i) {

@@ -14,12 +14,6 @@ namespace {
 constexpr std::array<std::string_view, kSymptomCount> kSymptomNames{"unwritten", "zero-sign", "nan",
                                                                     "subnormal", "value"};
 
-// Off by more than `fraction` of the truth, and by more than 2^-10.
-bool is_off_by(const Observation& seen, Real fraction) {
-  const Real gap = std::fabs(seen.got - seen.truth);
-  return !(gap <= fraction * std::fabs(seen.truth) || gap <= 0x1p-10);
-}
-
 class Conclusion {
  public:
   Conclusion(const Task& task, const Rules& rules, const Inputs& inputs, const Tally& tally,
@@ -29,16 +23,12 @@ class Conclusion {
         inputs_(inputs),
         tally_(tally),
         relaunch_(relaunch),
-        result_{task.what.id(), Status::Pass,       task.options, tally.checked,
-                tally.failed,   tally.beyond_bound, tally.audited} {}
+        result_(result_of(task, tally)) {}
 
   CaseResult reach() && {
-    if (tally_.records.largest_error.exists()) result_.max_ulp = tally_.records.largest_error.error;
     if (is_bounded() && !rules_[0].varies_by_input()) result_.bound_ulp = rules_[0].largest_ulps();
-    if (tally_.checked == 0) {
-      result_.status = Status::Skip;
-      result_.reason = "under these options no rule covers any of the inputs";
-    } else if (tally_.failed > 0) {
+    if (tally_.checked == 0) return std::move(result_);
+    if (tally_.failed > 0) {
       explain_failure();
     } else {
       summarise_accuracy();
@@ -81,7 +71,7 @@ class Conclusion {
   }
 
   [[nodiscard]] Example example(const Witness& witness) const {
-    return describe(inputs_.function(), observation(witness),
+    return describe(task_.what.overload(), observation(witness),
                     inputs_around(witness.index, task_.what.width));
   }
 
@@ -97,7 +87,7 @@ class Conclusion {
       result_.reason = fmt::format("{} beyond {} ulp, where the derived form has no bound", excess,
                                    rule.bound.ulps);
     } else if (rule.binds()) {
-      result_.reason = "the specification sets no accuracy bound";
+      result_.reason = kNoBound;
     } else {
       result_.reason = rule.waiver;
       if (tally_.beyond_bound > 0)
@@ -115,8 +105,8 @@ class Conclusion {
       for (std::size_t i = 0; i < everyday.size(); ++i) {
         const Observation seen = observation(output, result, i, everyday[i]);
         const Outcome outcome = seen.verdict().outcome;
-        if (outcome == Outcome::Broken ||
-            (outcome == Outcome::Permitted && !has_yardstick && is_off_by(seen, 0))) {
+        if (outcome == Outcome::Broken || (outcome == Outcome::Permitted && !has_yardstick &&
+                                           is_far_off(seen.got, seen.truth, 0))) {
           wrong.push_back(seen);
         }
       }
@@ -127,14 +117,13 @@ class Conclusion {
   void consider_suspicion(const std::vector<Observation>& wrong,
                           const std::vector<Operands>& everyday) {
     const auto far_off = static_cast<std::size_t>(std::ranges::count_if(
-        wrong, [](const Observation& seen) { return is_off_by(seen, 0.01L); }));
+        wrong, [](const Observation& seen) { return is_far_off(seen.got, seen.truth); }));
     const std::optional<std::string> misreading = diagnose_misreading(wrong, false);
     const bool plainly_wrong = 4 * far_off >= everyday.size();
     if (!plainly_wrong && !misreading) return;
     result_.status = Status::Suspect;
     result_.diagnosis = misreading.value_or("");
-    const std::string_view waiver =
-        rules_[0].binds() ? "the specification sets no accuracy bound" : rules_[0].waiver;
+    const std::string_view waiver = rules_[0].binds() ? kNoBound : rules_[0].waiver;
     result_.reason =
         fmt::format("{}, but {} of {} everyday arguments give a result that {}", waiver,
                     plainly_wrong ? far_off : wrong.size(), everyday.size(),
@@ -144,7 +133,7 @@ class Conclusion {
     });
     const std::size_t width = task_.what.width;
     result_.worst =
-        describe(inputs_.function(), worst,
+        describe(task_.what.overload(), worst,
                  std::span(everyday).subspan(worst.witness.index / width * width, width));
   }
 
@@ -152,19 +141,12 @@ class Conclusion {
     result_.status = Status::Fail;
     result_.worst = example(tally_.records.worst_failure);
     const Observation worst = observation(tally_.records.worst_failure);
-    result_.rule = worst.witness.unwritten
-                       ? "a kernel that completes has stored its results (OpenCL API 3.2.2)"
-                       : citation(*worst.rule, worst.call, worst.truth);
-    // The first of each kind, so that even a rare kind can refute a diagnosis.
-    std::vector<Witness> witnesses = tally_.failures.sample();
-    for (std::size_t kind = 0; kind < kSymptomCount; ++kind) {
-      const auto& [count, first] = tally_.failures.symptoms()[kind];
-      if (count == 0) continue;
-      result_.kinds.push_back({std::string(kSymptomNames[kind]), count, example(first)});
-      if (std::ranges::count(witnesses, first) == 0) witnesses.push_back(first);
-    }
+    result_.rule = worst.witness.unwritten ? std::string(kStoresRule)
+                                           : citation(*worst.rule, worst.call, worst.truth);
+    result_.kinds =
+        failure_kinds(tally_.failures, [&](const Witness& first) { return example(first); });
     std::vector<Observation> wrong{worst};
-    for (const Witness& witness : witnesses) {
+    for (const Witness& witness : tally_.failures.witnesses()) {
       if (witness.index != worst.witness.index) wrong.push_back(observation(witness));
     }
     if (!std::ranges::all_of(wrong, is_failure)) {
@@ -223,6 +205,27 @@ class Conclusion {
 };
 
 }  // namespace
+
+CaseResult result_of(const Task& task, const Tally& tally) {
+  CaseResult result{task.what.id(), Status::Pass,       task.options, tally.checked,
+                    tally.failed,   tally.beyond_bound, tally.audited};
+  if (tally.records.largest_error.exists()) result.max_ulp = tally.records.largest_error.error;
+  if (tally.checked == 0) {
+    result.status = Status::Skip;
+    result.reason = "under these options no rule covers any of the inputs";
+  }
+  return result;
+}
+
+std::vector<FailureKind> failure_kinds(const Failures& failures,
+                                       const std::function<Example(const Witness&)>& describe) {
+  std::vector<FailureKind> kinds;
+  for (std::size_t kind = 0; kind < kSymptomCount; ++kind) {
+    const auto& [count, first] = failures.symptoms()[kind];
+    if (count > 0) kinds.push_back({std::string(kSymptomNames[kind]), count, describe(first)});
+  }
+  return kinds;
+}
 
 CaseResult conclude(const Task& task, const Rules& rules, const Inputs& inputs, const Tally& tally,
                     const Relaunch& relaunch) {

@@ -9,6 +9,14 @@
 
 namespace clgauge {
 
+inline constexpr std::string_view kStoresRule =
+    "a kernel that completes has stored its results (OpenCL API 3.2.2)";
+
+// A pass with the tally's counts, or a skip if it has checked nothing.
+CaseResult result_of(const Task& task, const Tally& tally);
+std::vector<FailureKind> failure_kinds(const Failures& failures,
+                                       const std::function<Example(const Witness&)>& describe);
+
 // Runs the case's kernel on a short list of inputs. The output lasts until the next call.
 using Relaunch = std::function<const Output&(const std::vector<Operands>&)>;
 

@@ -77,7 +77,8 @@ std::vector<Misreading> misreadings_of(const Function& function, bool try_float_
   add_rearrangements(list, function);
   list.push_back({"results match x, the argument itself", nullptr});
   for (const Function& other : function_table()) {
-    const bool is_original = other.name == other.operation && other.family != Family::Part;
+    const bool is_original =
+        other.name == other.operation && other.family != Family::Part && other.is_screened(kFloat);
     const bool takes_these = other.arity() <= function.arity() &&
                              other.signature.result == function.signature.result &&
                              std::equal(other.signature.operands.begin(),
@@ -161,21 +162,30 @@ Observation observe(const Rule& rule, const Witness& witness, const Operands& op
           rule.function->truth(call)};
 }
 
+bool is_far_off(Real got, Real truth, Real fraction) {
+  const Real gap = std::fabs(got - truth);
+  return !(gap <= fraction * std::fabs(truth) || gap <= 0x1p-10);
+}
+
+std::string only_in_solitary_groups(const std::string& diagnosis) {
+  return (diagnosis.empty() ? "results are wrong " : diagnosis + "; ") +
+         "only in work-groups of one";
+}
+
 std::optional<std::string> diagnose_by_symptom(std::span<const Observation> wrong) {
   const auto unwritten = [](const Observation& seen) { return seen.witness.unwritten; };
-  if (std::ranges::all_of(wrong, unwritten)) return "results were never written";
+  if (std::ranges::all_of(wrong, unwritten)) return kNeverWritten;
   if (std::ranges::any_of(wrong, unwritten)) return std::nullopt;
   const auto both_zero = [](const Observation& seen) {
     return seen.got == 0 && seen.rule->result_format().round(seen.truth) == 0;
   };
-  if (std::ranges::all_of(wrong, both_zero)) return "only the sign of zero is wrong";
+  if (std::ranges::all_of(wrong, both_zero)) return kOnlyZeroSign;
   if (all_permitted_if(wrong, &Rule::flushes)) return "subnormals are flushed to zero";
   return std::nullopt;
 }
 
 std::optional<std::string> diagnose_circumstance(std::span<const Observation> wrong) {
-  if (std::ranges::all_of(wrong, has_subnormal))
-    return "fails only with subnormal arguments or results";
+  if (std::ranges::all_of(wrong, has_subnormal)) return kOnlySubnormals;
   const auto is_second = [](const Observation& seen) { return seen.witness.result == 1; };
   if (std::ranges::all_of(wrong, is_second)) return "only the second result is wrong";
   return std::nullopt;

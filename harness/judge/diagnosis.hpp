@@ -22,6 +22,15 @@ struct Observation {
 
 Observation observe(const Rule& rule, const Witness& witness, const Operands& operands);
 
+// Off by more than `fraction` of the truth, and by more than 2^-10.
+bool is_far_off(Real got, Real truth, Real fraction = 0.01L);
+
+inline constexpr const char* kNeverWritten = "results were never written";
+inline constexpr const char* kOnlyZeroSign = "only the sign of zero is wrong";
+inline constexpr const char* kOnlySubnormals = "fails only with subnormal arguments or results";
+
+std::string only_in_solitary_groups(const std::string& diagnosis);
+
 // Each returns words for the report, or nothing if its explanation does not fit.
 
 // Never written, only the sign of zero, or flushed subnormals: true of every wrong result.

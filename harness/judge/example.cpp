@@ -4,19 +4,27 @@
 
 namespace clgauge {
 
-std::string value_text(const Format& format, double value) {
-  if (&format == &kInt) return std::to_string(static_cast<std::int64_t>(value));
-  return std::isnan(value) ? "nan" : fmt::format("{:a}", value);
+namespace {
+
+std::vector<std::string> bit_texts(const Overload& overload, const Operands& operands) {
+  std::vector<std::string> texts;
+  for (std::size_t i = 0; i < overload.operands.size(); ++i)
+    texts.push_back(fmt::format("0x{:0{}x}", operands[i], 2 * overload.operands[i].format->bytes));
+  return texts;
 }
 
-std::vector<std::string> input_texts(const Function& function, const Format& type,
-                                     const Operands& operands) {
+}  // namespace
+
+std::string value_text(const Format& format, Real value) {
+  if (format.is_integer()) return fmt::format("{}", static_cast<__int128_t>(value));
+  return std::isnan(value) ? "nan" : fmt::format("{:a}", static_cast<double>(value));
+}
+
+std::vector<std::string> input_texts(const Overload& overload, const Operands& operands) {
   std::vector<std::string> texts;
-  for (std::size_t i = 0; i < function.arity(); ++i) {
-    const Format& format = function.operand_format(i, type);
-    texts.push_back(function.signature.operands[i] == Operand::NanCode
-                        ? std::to_string(operands[i])
-                        : value_text(format, format.decode(operands[i])));
+  for (std::size_t i = 0; i < overload.operands.size(); ++i) {
+    const Format& format = *overload.operands[i].format;
+    texts.push_back(value_text(format, format.value(operands[i])));
   }
   return texts;
 }
@@ -25,17 +33,25 @@ std::optional<double> finite_error(UlpError error) {
   return error >= 0 && std::isfinite(error) ? std::optional(recorded_error(error)) : std::nullopt;
 }
 
-Example describe(const Function& function, const Observation& seen,
+Example describe_operands(const Overload& overload, std::span<const Operands> vector,
+                          std::size_t lane) {
+  Example example;
+  example.inputs = input_texts(overload, vector[lane]);
+  example.input_bits = bit_texts(overload, vector[lane]);
+  example.lane = lane;
+  for (std::size_t i = 0; i < vector.size() && vector.size() > 1; ++i) {
+    example.lanes.push_back(input_texts(overload, vector[i]));
+    example.lane_bits.push_back(bit_texts(overload, vector[i]));
+  }
+  return example;
+}
+
+Example describe(const Overload& overload, const Observation& seen,
                  std::span<const Operands> vector) {
   const Rule& rule = *seen.rule;
   const Format& format = rule.result_format();
-  Example example;
+  Example example = describe_operands(overload, vector, seen.witness.index % vector.size());
   example.index = seen.witness.index;
-  example.inputs = input_texts(function, *rule.type, seen.operands);
-  for (std::size_t i = 0; i < function.arity(); ++i) {
-    example.input_bits.push_back(fmt::format("0x{:0{}x}", seen.operands[i],
-                                             2 * function.operand_format(i, *rule.type).bytes));
-  }
   example.got = seen.witness.unwritten ? "unwritten" : value_text(format, seen.got);
   example.expected = value_text(
       format, format.round(seen.truth,
@@ -43,15 +59,9 @@ Example describe(const Function& function, const Observation& seen,
   example.second_result = seen.witness.result == 1;
   if (const Interval permitted = permitted_results(rule, seen.call, seen.truth);
       rule.binds() && permitted != kEverything) {
-    example.permitted = {value_text(format, static_cast<double>(permitted.low)),
-                         value_text(format, static_cast<double>(permitted.high))};
+    example.permitted = {value_text(format, permitted.low), value_text(format, permitted.high)};
   }
   if (!seen.witness.unwritten) example.ulp = finite_error(seen.verdict().error);
-  if (vector.size() > 1) {
-    example.lane = seen.witness.index % vector.size();
-    for (const Operands& lane : vector)
-      example.lanes.push_back(input_texts(function, *rule.type, lane));
-  }
   return example;
 }
 

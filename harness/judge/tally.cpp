@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "harness/inputs/sampler.hpp"
+#include "harness/lists.hpp"
 
 namespace clgauge {
 namespace {
@@ -19,6 +20,14 @@ void add_to(Failures::OfSymptom& symptom, std::uint64_t count, const Witness& fi
 }
 
 }  // namespace
+
+Symptom symptom_of(const Format& format, double got, Real truth, bool subnormal) {
+  if (std::isnan(got) || std::isnan(truth)) return Symptom::Nan;
+  if (got == 0 && !format.is_integer() && std::fabs(truth) <= format.min_subnormal / Real{2} &&
+      (truth == 0 || std::signbit(got) != std::signbit(truth)))
+    return Symptom::ZeroSign;
+  return subnormal ? Symptom::Subnormal : Symptom::Value;
+}
 
 bool Witness::is_worse_than(const Witness& other) const {
   if (error != other.error) return error > other.error;
@@ -69,6 +78,14 @@ std::vector<Witness> Failures::sample() const {
   std::vector<Witness> sorted = sample_;
   std::ranges::sort(sorted, {}, position_of);
   return sorted;
+}
+
+std::vector<Witness> Failures::witnesses() const {
+  std::vector<Witness> all = sample();
+  for (const auto& [count, first] : symptoms_) {
+    if (count > 0) add_if_new(all, first);
+  }
+  return all;
 }
 
 std::vector<std::size_t> Failures::lanes(std::size_t width) const {

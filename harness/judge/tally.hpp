@@ -26,6 +26,9 @@ struct Witness {
 enum class Symptom : std::uint8_t { Unwritten, ZeroSign, Nan, Subnormal, Value };
 inline constexpr std::size_t kSymptomCount = 5;
 
+// Of a result that was written. `subnormal` says whether an argument or the truth is.
+Symptom symptom_of(const Format& format, double got, Real truth, bool subnormal);
+
 // Facts that hold for all failures, and a fair sample of them.
 class Failures {
  public:
@@ -39,6 +42,8 @@ class Failures {
 
   [[nodiscard]] const std::array<OfSymptom, kSymptomCount>& symptoms() const { return symptoms_; }
   [[nodiscard]] std::vector<Witness> sample() const;
+  // The sample and the first of each symptom, so that even a rare one can refute a diagnosis.
+  [[nodiscard]] std::vector<Witness> witnesses() const;
   // The lanes of a vector of `width` in which something failed.
   [[nodiscard]] std::vector<std::size_t> lanes(std::size_t width) const;
   // Of each argument, NaNs aside.
@@ -71,6 +76,12 @@ struct Records {
   Witness largest_error;  // among finite errors
   Witness worst_failure;
 
+  [[nodiscard]] bool is_largest(const Witness& witness) const {
+    return witness.is_worse_than(largest_error) && std::isfinite(witness.error);
+  }
+  void consider_error(const Witness& witness) {
+    if (is_largest(witness)) largest_error = witness;
+  }
   void keep_worse(const Records& other);
   void keep_milder(const Records& other);
 };

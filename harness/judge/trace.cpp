@@ -10,14 +10,14 @@ Tracer::Tracer(const Inputs& inputs, std::size_t cases)
     : result_format_(inputs.function().result_format(inputs.type())) {
   constexpr std::uint64_t kMostPoints = 128;
   const Function& function = inputs.function();
+  const Overload overload = find_overload(function, inputs.type(), kMaxWidth).value();
   const std::uint64_t count = std::min(kMostPoints, inputs.size());
   for (std::uint64_t i = 0; i < count; ++i) {
     const std::uint64_t stride = inputs.size() / count;
     const std::uint64_t index = i * inputs.size() / count + scramble(i) % stride;
     const Operands operands = inputs.at(index);
     const Call call = function.call(operands, inputs.type());
-    points_.push_back(
-        {index, call, function.truth(call), input_texts(function, inputs.type(), operands)});
+    points_.push_back({index, call, function.truth(call), input_texts(overload, operands)});
   }
   results_.assign(cases, std::vector<std::optional<Bits>>(count));
 }

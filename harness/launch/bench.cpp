@@ -7,13 +7,6 @@
 namespace clgauge {
 namespace {
 
-// Any pattern may be a true result, so a result counts as unwritten only if it keeps both.
-constexpr std::array kPoisons{std::byte{0xa5}, std::byte{0x5a}};
-
-Bits poison_bits(const Format& format, std::size_t poison) {
-  return (std::to_integer<Bits>(kPoisons[poison]) * 0x0101010101010101U) & format.all_bits();
-}
-
 template <class Word>
 bool holds(const std::byte* column, std::size_t count, Bits value) {
   Word found = 0;
@@ -25,14 +18,21 @@ bool holds(const std::byte* column, std::size_t count, Bits value) {
   return found != 0;
 }
 
+}  // namespace
+
 bool holds_poison(const Format& format, const std::byte* column, std::size_t count) {
   const Bits poison = poison_bits(format, 0);
   if (format.bytes == 4) return holds<std::uint32_t>(column, count, poison);
-  return format.bytes == 8 ? holds<std::uint64_t>(column, count, poison)
-                           : holds<std::uint16_t>(column, count, poison);
+  if (format.bytes == 8) return holds<std::uint64_t>(column, count, poison);
+  return format.bytes == 2 ? holds<std::uint16_t>(column, count, poison)
+                           : holds<std::uint8_t>(column, count, poison);
 }
 
-}  // namespace
+std::size_t work_group_for(const cl::Kernel& kernel, const cl::Device& device, std::size_t wanted) {
+  const std::size_t allowed = std::min(kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device),
+                                       device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().front());
+  return std::bit_floor(std::clamp<std::size_t>(allowed, 1, wanted));
+}
 
 Bench::Bench(Session& session, std::span<const Probe> probes, const Inputs& inputs,
              const BenchSetup& setup)
@@ -78,11 +78,8 @@ Bench::Kernel& Bench::kernel_for(std::size_t probe) {
   if (entry.work_group == 0) {
     entry.kernel =
         cl::Kernel(probes_[probe].program, kernel_name(probes_[probe].task->what).c_str());
-    const std::size_t allowed =
-        std::min(entry.kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(session_.device),
-                 session_.device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().front());
-    entry.work_group = std::bit_floor(
-        std::clamp<std::size_t>(allowed, 1, probes_[probe].solitary ? 1 : kLargestWorkGroup));
+    entry.work_group = work_group_for(entry.kernel, session_.device,
+                                      probes_[probe].solitary ? 1 : kLargestWorkGroup);
   }
   return entry;
 }

@@ -16,9 +16,32 @@ inline constexpr std::size_t kLargestWorkGroup = 256;
 // launches. PoCL compiles a kernel again for each size.
 inline constexpr std::size_t kLaunchQuantum = kLaneGroup * kLargestWorkGroup;
 
+// Any pattern may be a true result, so a result counts as unwritten only if it keeps both.
+inline constexpr std::array kPoisons{std::byte{0xa5}, std::byte{0x5a}};
+
+inline Bits poison_bits(const Format& format, std::size_t poison) {
+  return (std::to_integer<Bits>(kPoisons[poison]) * 0x0101010101010101U) & format.all_bits();
+}
+
+// The first of them.
+bool holds_poison(const Format& format, const std::byte* column, std::size_t count);
+
+// The largest power of two up to `wanted` that the device allows this kernel.
+std::size_t work_group_for(const cl::Kernel& kernel, const cl::Device& device, std::size_t wanted);
+
+// A CPU driver vectorises a scalar kernel across work-items, and may then call other routines than
+// for a lone work-item. PoCL and rusticl inline the same routine either way.
+inline bool vectorises_across_work_items(const DeviceInfo& device) {
+  return device.platform != "Portable Computing Language" && device.platform != "rusticl";
+}
+
 // Which inputs a kernel is given: all; stand-ins for those that finite math excludes; or only
 // those.
 enum class Feed : std::uint8_t { All, Finite, StandIns };
+
+inline Feed feed_for(const Rules& rules) {
+  return rules[0].assumes_finite ? Feed::Finite : Feed::All;
+}
 
 struct BenchSetup {
   std::size_t capacity;  // in inputs; a multiple of kLaunchQuantum

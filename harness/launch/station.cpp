@@ -5,11 +5,6 @@
 #include <set>
 
 namespace clgauge {
-namespace {
-
-Feed feed_for(const Rules& rules) { return rules[0].assumes_finite ? Feed::Finite : Feed::All; }
-
-}  // namespace
 
 void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work) {
   std::vector<std::future<void>> helpers;

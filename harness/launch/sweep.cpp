@@ -4,7 +4,9 @@
 #include <atomic>
 
 #include "harness/judge/conclusion.hpp"
+#include "harness/judge/diagnosis.hpp"
 #include "harness/launch/station.hpp"
+#include "harness/search/search.hpp"
 
 namespace clgauge {
 namespace {
@@ -28,12 +30,10 @@ Layout layout_for(const Session& session, std::size_t cores) {
   return {stations, (cores + stations - 1) / stations, 256 * kLaunchQuantum};
 }
 
-// A CPU driver vectorises a scalar kernel across work-items, and may then call other routines than
-// for a lone work-item. So scalar cases run their first chunk that way too. PoCL and rusticl are
-// left out: they inline the same routine either way, and would compile each kernel a second time.
+// Scalar cases run their first chunk in work-groups of one too, where that can make a difference.
 std::vector<Probe> with_solitary_twins(std::span<const Probe> probes, const DeviceInfo& device) {
   std::vector<Probe> all(probes.begin(), probes.end());
-  if (device.platform == "Portable Computing Language" || device.platform == "rusticl") return all;
+  if (!vectorises_across_work_items(device)) return all;
   for (const Probe& probe : probes) {
     if (probe.task->what.width == 1) all.push_back({probe.task, probe.program, true});
   }
@@ -50,8 +50,8 @@ class Sweep {
         inputs_(*probes.front().task->what.function, *probes.front().task->what.type, settings),
         layout_(layout_for(session, cores)),
         chunk_size_(chunk_size()),
-        chunks_((inputs_.size() + chunk_size_ - 1) / chunk_size_),
         tallies_(probes_.size()),
+        searched_(cases_),
         tracer_(inputs_, probes_.size()) {
     Capabilities device = session.info.capabilities;
     if (inputs_.function().name == "ilogb")
@@ -61,6 +61,15 @@ class Sweep {
                                  BuildOptions::parse(probe.task->options)));
       tasks_.push_back(probe.task);
     }
+    const bool searches =
+        settings.search_seconds > 0 && inputs_.size() > 0 && !inputs_.holds_every_value();
+    for (std::size_t probe = 0; searches && probe < cases_; ++probe) {
+      const SearchResult found =
+          search(session, probes_[probe], rules_[probe], inputs_, settings, cores);
+      inputs_.append(found.inputs);
+      searched_[probe] = found.tried;
+    }
+    chunks_ = (inputs_.size() + chunk_size_ - 1) / chunk_size_;
   }
 
   void run() {
@@ -100,14 +109,14 @@ class Sweep {
           conclude(*tasks_[probe], rules_[probe], inputs_, tallies_[probe], relaunch);
       if (probe < cases_) {
         result.trace = name_of_sent(tracer_.trace(probe, rules_[probe][0]));
+        result.searched = searched_[probe];
         results.push_back(std::move(result));
         continue;
       }
       CaseResult& in_groups = *std::ranges::find(results, result.id, &CaseResult::id);
       if (is_finding(result.status) && !is_finding(in_groups.status)) {
         in_groups = std::move(result);
-        in_groups.diagnosis += in_groups.diagnosis.empty() ? "results are wrong " : "; ";
-        in_groups.diagnosis += "only in work-groups of one";
+        in_groups.diagnosis = only_in_solitary_groups(in_groups.diagnosis);
       }
     }
     return results;
@@ -165,12 +174,13 @@ class Sweep {
   Inputs inputs_;
   Layout layout_;
   std::size_t chunk_size_;
-  std::uint64_t chunks_;
+  std::uint64_t chunks_ = 0;
   std::vector<const Task*> tasks_;
   std::vector<Rules> rules_;
   std::atomic<std::uint64_t> next_chunk_ = 0;
   std::mutex mutex_;
   std::vector<Tally> tallies_;
+  std::vector<std::uint64_t> searched_;
   Tracer tracer_;
   std::map<Trace, std::string> trace_names_;
 };

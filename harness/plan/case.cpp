@@ -4,24 +4,55 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "harness/errors.hpp"
 #include "harness/kernel/catalog.hpp"
+#include "harness/lists.hpp"
 #include "harness/plan/flag_sets.hpp"
 #include "harness/text.hpp"
 
 namespace clgauge {
 
+namespace {
+
+// Indexed by Family.
+constexpr auto kFamilyNames = std::to_array<std::string_view>(
+    {"math", "operators", "operators", "half-and-native", "half-and-native", "math", "common",
+     "geometric", "relational", "integer", "conversion", "constants"});
+
+template <class Names>
+auto find_name(const Names& names, std::string_view name, std::string_view what) {
+  const std::string lower = lowercase(name);
+  const auto found = std::ranges::find(names, lower);
+  if (found != names.end()) return found;
+  std::vector<std::string> known;
+  for (const std::string_view each : names) add_if_new(known, std::string(each));
+  throw UsageError(fmt::format("unknown {} '{}'; {}", what, name, suggestion(lower, known)));
+}
+
+}  // namespace
+
 std::string Case::id() const {
-  if (is_whole_kernel())
-    return fmt::format("{}/{}/{}", kind == CaseKind::Check ? "check" : "kernel", kernel, flags);
-  return fmt::format("builtin/{}/{}{}/{}", function->name, type->name,
-                     width == 1 ? "" : std::to_string(width), flags);
+  const std::string_view first = kKindNames.at(static_cast<std::size_t>(kind));
+  if (is_whole_kernel()) return fmt::format("{}/{}/{}", first, kernel, flags);
+  return fmt::format("{}/{}/{}/{}", first, function->name, ValueShape{type, width}.name(), flags);
 }
 
 bool Case::exists() const {
   if (is_whole_kernel()) return true;
-  return function->has_overload(*type) && (width > 1 || !function->signature.scalar_second);
+  const std::optional<Overload> found = find_overload(*function, *type, width);
+  return found && (kind != CaseKind::Literal ||
+                   (!found->operands.empty() && found->half_access() != HalfAccess::Load));
+}
+
+std::string_view family_of(const Function& function, const Format& type) {
+  const Definition* const definition = function.definition.get();
+  const bool is_defined =
+      definition != nullptr && std::ranges::count(definition->types, &type) != 0;
+  if (!is_defined && !function.has_overload(type)) return {};
+  return kFamilyNames.at(
+      static_cast<std::size_t>(is_defined ? definition->family : function.family));
 }
 
 Case parse_case_id(std::string_view id) {
@@ -30,37 +61,39 @@ Case parse_case_id(std::string_view id) {
     return Case::of_kernel(CaseKind::Kernel, parse_kernels(parts[1]).front(),
                            parse_flag_set(parts[2]));
   }
-  if (parts.size() != 4 || parts[0] != "builtin" || is_glob(id)) {
+  if (parts.size() != 4 || (parts[0] != "builtin" && parts[0] != "literal") || is_glob(id)) {
     throw UsageError(fmt::format("'{}' is not a case id like builtin/cos/float4/fast-relaxed", id));
   }
   const std::size_t digits = std::min(parts[2].find_first_of("0123456789"), parts[2].size());
   Case parsed{parse_functions(parts[1]).front(), parse_type(parts[2].substr(0, digits)),
               digits == parts[2].size() ? 1 : parse_width(parts[2].substr(digits)),
-              parse_flag_set(parts[3])};
-  if (!parsed.exists()) throw UsageError(fmt::format("{} has no {} overload", parts[1], parts[2]));
+              parse_flag_set(parts[3]), parse_kind(parts[0])};
+  if (!find_overload(*parsed.function, *parsed.type, parsed.width))
+    throw UsageError(fmt::format("{} has no {} overload", parts[1], parts[2]));
+  if (!parsed.exists()) throw UsageError(parts[1] + " has no operand that could be a literal");
   return parsed;
 }
 
 std::vector<const Function*> parse_functions(std::string_view name) {
   const std::string glob = lowercase(name);
   std::vector<const Function*> found;
-  std::vector<std::string> known;
-  for (const Function& function : function_table()) {
-    if (function.family == Family::Part) continue;
-    known.push_back(function.name);
-    if (matches_glob(glob, function.name) || function.name == glob + ".scalar")
+  const std::string variants = glob + ".";
+  auto rows = function_table() |
+              std::views::filter([](const Function& row) { return row.family != Family::Part; });
+  for (const Function& function : rows) {
+    if (matches_glob(glob, function.name) || function.name.starts_with(variants))
       found.push_back(&function);
   }
-  if (found.empty()) {
-    throw UsageError(fmt::format("unknown function '{}'; {}", name, suggestion(glob, known)));
-  }
-  return found;
+  if (!found.empty()) return found;
+  std::vector<std::string> known;
+  std::ranges::transform(rows, std::back_inserter(known), &Function::name);
+  throw UsageError(fmt::format("unknown function '{}'; {}", name, suggestion(glob, known)));
 }
 
 const Format* parse_type(std::string_view name) {
   const std::string lower = lowercase(name);
   std::vector<std::string> known;
-  for (const Format* type : kFloatingFormats) {
+  for (const Format* type : kAllFormats) {
     if (type->name == lower) return type;
     if (lower.starts_with(type->name) &&
         lower.find_first_not_of("0123456789", type->name.size()) == std::string::npos) {
@@ -78,6 +111,15 @@ std::size_t parse_width(std::string_view text) {
   }
   throw UsageError(
       fmt::format("unknown width '{}'; choose from {}", text, fmt::join(kWidths, ", ")));
+}
+
+std::string_view parse_family(std::string_view name) {
+  return *find_name(kFamilyNames, name, "family");
+}
+
+CaseKind parse_kind(std::string_view name) {
+  const auto names = std::span(kKindNames).first<2>();
+  return static_cast<CaseKind>(find_name(names, name, "kind") - names.begin());
 }
 
 bool is_glob(std::string_view text) { return text.find_first_of("*?[") != std::string_view::npos; }

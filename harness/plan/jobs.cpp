@@ -15,6 +15,29 @@ constexpr std::size_t kKernelsPerProgram = 24;
 constexpr std::size_t kKernelsPerJob = 144;
 // These share nothing, and small jobs end together.
 constexpr std::size_t kWholeKernelsPerJob = 8;
+// These share kernels, so a job needs more of them to be worth its programs.
+constexpr std::size_t kCallCasesPerJob = 576;
+constexpr std::size_t kLiteralCasesPerJob = 96;
+
+// A job holds tasks of one of these.
+enum class Engine : std::uint8_t { WholeKernel, Sweep, Calls, Literals };
+
+Engine engine_for(const Task& task) {
+  if (task.what.is_whole_kernel()) return Engine::WholeKernel;
+  if (task.what.is_swept()) return Engine::Sweep;
+  return task.what.kind == CaseKind::Literal ? Engine::Literals : Engine::Calls;
+}
+
+bool has_room(const Job& job, const Task& next) {
+  switch (engine_for(next)) {
+    case Engine::WholeKernel: return job.size() < kWholeKernelsPerJob;
+    case Engine::Calls: return job.size() < kCallCasesPerJob;
+    case Engine::Literals: return job.size() < kLiteralCasesPerJob;
+    case Engine::Sweep: break;
+  }
+  return job.size() < kKernelsPerJob &&
+         std::ranges::count(job, next.options, &Task::options) < std::ptrdiff_t{kKernelsPerProgram};
+}
 
 }  // namespace
 
@@ -26,30 +49,29 @@ Task task_for(const Case& what, const Plan& plan, const Capabilities& device) {
 
 std::optional<std::string> reason_to_skip(const Task& task, const Capabilities& device) {
   if (task.what.is_whole_kernel()) return std::nullopt;
-  const Format& type = *task.what.type;
-  if (!device.of(type).supported) {
-    return fmt::format("the device has no {} ({})", type.name,
-                       &type == &kHalf ? "cl_khr_fp16" : "cl_khr_fp64");
+  const Overload overload = task.what.overload();
+  for (const Format* type : {&kHalf, &kDouble}) {
+    if (overload.computes_in(*type) && !device.of(*type).supported) {
+      return fmt::format("the device has no {} ({})", type->name,
+                         type == &kHalf ? "cl_khr_fp16" : "cl_khr_fp64");
+    }
   }
-  const Function& function = *task.what.function;
-  const Version needed = std::max(function.since, task.what.width == 3 ? 11 : 10);
+  const Version needed = overload.since();
   if (BuildOptions::parse(task.options).language_on(device) < needed) {
     return "needs OpenCL C " + version_text(needed);
   }
   return std::nullopt;
 }
 
-std::vector<Job> group_into_jobs(const std::vector<Task>& tasks, std::size_t workers) {
-  const std::size_t fair_share = std::min((tasks.size() + workers - 1) / workers, kKernelsPerJob);
+std::vector<Job> group_into_jobs(std::vector<Task> tasks, std::size_t workers) {
+  std::ranges::stable_sort(tasks, {}, engine_for);
+  const std::size_t fair_share = (tasks.size() + workers - 1) / workers;
   std::vector<Job> jobs;
   for (std::span<const Task> rest = tasks; !rest.empty();) {
     const std::span<const Task> sweep = leading_sweep(rest, &Task::what);
-    const bool whole = sweep.front().what.is_whole_kernel();
     if (jobs.empty() || jobs.back().size() >= fair_share ||
-        whole != jobs.back().back().what.is_whole_kernel() ||
-        (whole && jobs.back().size() >= kWholeKernelsPerJob) ||
-        std::ranges::count(jobs.back(), sweep.front().options, &Task::options) >=
-            std::ptrdiff_t{kKernelsPerProgram}) {
+        engine_for(sweep.front()) != engine_for(jobs.back().front()) ||
+        !has_room(jobs.back(), sweep.front())) {
       jobs.emplace_back();
     }
     jobs.back().insert(jobs.back().end(), sweep.begin(), sweep.end());

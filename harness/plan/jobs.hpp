@@ -26,15 +26,16 @@ Task task_for(const Case& what, const Plan& plan, const Capabilities& device);
 std::optional<std::string> reason_to_skip(const Task& task, const Capabilities& device);
 
 // At least `workers` jobs if there are that many sweeps.
-std::vector<Job> group_into_jobs(const std::vector<Task>& tasks, std::size_t workers);
+std::vector<Job> group_into_jobs(std::vector<Task> tasks, std::size_t workers);
 
-// The first item, and those after it that have its function and type. A whole kernel is alone.
+// The first item, and those after it that have its kind, function and type. A whole kernel is
+// alone.
 template <class Item, class CaseOf>
 std::span<const Item> leading_sweep(std::span<const Item> items, CaseOf case_of) {
   const Case& first = std::invoke(case_of, items.front());
   const auto differs = [&](const Case& other) {
     return other.function != first.function || other.type != first.type ||
-           (other.is_whole_kernel() && &other != &first);
+           other.kind != first.kind || (other.is_whole_kernel() && &other != &first);
   };
   return {items.begin(), std::ranges::find_if(items, differs, case_of)};
 }

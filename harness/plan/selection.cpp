@@ -8,6 +8,7 @@
 #include "harness/errors.hpp"
 #include "harness/kernel/catalog.hpp"
 #include "harness/plan/flag_sets.hpp"
+#include "harness/plan/search_plan.hpp"
 #include "harness/plan/suite.hpp"
 #include "harness/text.hpp"
 
@@ -24,6 +25,11 @@ auto parse_each(const std::vector<std::string>& names, Parse parse) {
 template <class List, class Value>
 bool has(const List& list, const Value& value) {
   return std::ranges::find(list, value) != list.end();
+}
+
+template <class List, class Value>
+bool allows(const List& list, const Value& value) {
+  return list.empty() || has(list, value);
 }
 
 // Keeps each wanted value in the matrices that have it; one that none has goes into all.
@@ -44,32 +50,73 @@ void narrow(std::vector<Matrix>& matrices, std::vector<Value> Matrix::*axis,
 // The selection's own lists, as one matrix.
 Matrix wanted_by(const Selection& selection) {
   Matrix wanted{joined(parse_each(selection.functions, parse_functions)),
-                parse_each(selection.types, parse_type), parse_each(selection.widths, parse_width),
+                parse_each(selection.types, parse_type),
+                parse_each(selection.widths, parse_width),
                 parse_each(selection.flags, parse_flag_set),
-                joined(parse_each(selection.kernels, parse_kernels))};
+                joined(parse_each(selection.kernels, parse_kernels)),
+                parse_each(selection.families, parse_family)};
+  const auto is_literal = [](const std::string& glob) {
+    return lowercase(glob).starts_with("literal/");
+  };
+  if (!selection.cases.empty() && std::ranges::all_of(selection.cases, is_literal))
+    wanted.kinds = {CaseKind::Literal};
   if (selection.options) wanted.flags.emplace_back(kCustomFlags);
   return wanted;
 }
 
+bool belongs(const Function& function, const Format& type, const Matrix& matrix,
+             const Matrix& wanted) {
+  const std::string_view family = family_of(function, type);
+  return !family.empty() && allows(matrix.families, family) && allows(wanted.families, family);
+}
+
+// A type that yields no case must not count as one that the matrix has.
+void drop_idle_types(std::vector<Matrix>& matrices, const Matrix& wanted) {
+  for (Matrix& matrix : matrices) {
+    std::erase_if(matrix.types, [&](const Format* type) {
+      return std::ranges::none_of(matrix.functions, [&](const Function* function) {
+        return belongs(*function, *type, matrix, wanted);
+      });
+    });
+  }
+}
+
+void add_cases(std::vector<Case>& cases, const Function& function, const Format& type,
+               const Matrix& matrix) {
+  for (const CaseKind kind : matrix.kinds) {
+    for (const std::size_t width : matrix.widths) {
+      if (!Case{&function, &type, width, "", kind}.exists()) continue;
+      for (const std::string& flags : matrix.flags)
+        cases.push_back({&function, &type, width, flags, kind});
+    }
+  }
+}
+
 void add_cases(std::vector<Case>& cases, std::vector<Matrix> matrices, const Matrix& wanted) {
-  std::erase_if(matrices, [](const Matrix& matrix) { return matrix.functions.empty(); });
+  const auto narrow_with_cases = [&](auto axis) {
+    drop_idle_types(matrices, wanted);
+    std::erase_if(matrices, [](const Matrix& matrix) {
+      return matrix.types.empty() || matrix.kinds.empty();
+    });
+    narrow(matrices, axis, wanted.*axis);
+  };
+  drop_idle_types(matrices, wanted);
   narrow(matrices, &Matrix::types, wanted.types);
-  narrow(matrices, &Matrix::widths, wanted.widths);
+  narrow_with_cases(&Matrix::kinds);
+  narrow_with_cases(&Matrix::widths);
   narrow(matrices, &Matrix::flags, wanted.flags);
   for (const Matrix& matrix : matrices) {
     for (const Function* function : matrix.functions) {
       for (const Format* type : matrix.types) {
-        for (const std::string& flags : matrix.flags) {
-          for (const std::size_t width : matrix.widths)
-            cases.push_back({function, type, width, flags});
-        }
+        if (belongs(*function, *type, matrix, wanted)) add_cases(cases, *function, *type, matrix);
       }
     }
   }
 }
 
 bool asks_for_functions(const Matrix& wanted) {
-  return !wanted.functions.empty() || !wanted.types.empty() || !wanted.widths.empty();
+  return !wanted.functions.empty() || !wanted.types.empty() || !wanted.widths.empty() ||
+         !wanted.families.empty();
 }
 
 // A kernel that was named gets the suite's flag sets for kernels, even if the suite lacks it.
@@ -97,24 +144,27 @@ std::vector<Case> cases_of(const Suite& suite, const Matrix& wanted,
   if (wanted.functions.empty() && (wanted.kernels.empty() || asks_for_functions(wanted)))
     add_cases(cases, suite.matrices, wanted);
   // One at a time, so that no function is dropped because only another one has a flag set.
+  bool has_one = wanted.functions.empty();
   for (const Function* function : wanted.functions) {
     std::vector<Matrix> matrices = suite.matrices;
     std::erase_if(matrices, [&](const Matrix& matrix) { return !has(matrix.functions, function); });
     for (Matrix& matrix : matrices) matrix.functions = {function};
+    has_one |= !matrices.empty();
     add_cases(cases, std::move(matrices), wanted);
   }
-  if (cases.empty())
+  if (cases.empty() && !has_one)
     throw UsageError(fmt::format("the suite {} has none of those functions", suite_name));
-  std::erase_if(cases, [](const Case& c) { return !c.exists(); });
-  return cases;
+  if (!cases.empty() || !wanted.types.empty()) return cases;
+  // What was named exists only in types that the suite lacks, as most constants do.
+  Matrix in_any_type = wanted;
+  in_any_type.types = {kAllFormats.begin(), kAllFormats.end()};
+  return cases_of(suite, in_any_type, suite_name);
 }
 
 bool is_wanted(const Case& c, const Matrix& wanted) {
-  const auto allows = [](const auto& list, const auto& value) {
-    return list.empty() || has(list, value);
-  };
   return allows(wanted.functions, c.function) && allows(wanted.types, c.type) &&
          allows(wanted.widths, c.width) &&
+         allows(wanted.families, c.is_whole_kernel() ? "" : family_of(*c.function, *c.type)) &&
          (c.flags == kCustomFlags || allows(wanted.flags, c.flags));
 }
 
@@ -144,8 +194,8 @@ void sort_and_deduplicate(std::vector<Case>& cases) {
     if (!has(flag_order, c.flags)) flag_order.push_back(c.flags);
   }
   const auto key = [&](const Case& c) {
-    return std::tuple(std::string_view(c.kernel), c.function,
-                      std::ranges::find(kFloatingFormats, c.type),
+    return std::tuple(std::string_view(c.kernel), c.kind, c.function,
+                      std::ranges::find(kAllFormats, c.type),
                       std::ranges::find(flag_order, c.flags), c.width);
   };
   std::ranges::sort(cases, {}, key);
@@ -197,6 +247,16 @@ std::uint64_t parse_count(std::string_view text, std::string_view what, std::uin
   return *count;
 }
 
+Operands parse_operands(const Overload& overload, const std::vector<std::string>& bits) {
+  if (bits.size() != overload.operands.size())
+    throw UsageError("the recorded inputs do not fit " + overload.expression);
+  Operands operands{};
+  for (std::size_t i = 0; i < bits.size(); ++i)
+    operands[i] =
+        parse_count(bits[i], "a recorded input", 0, overload.operands[i].format->all_bits());
+  return operands;
+}
+
 Plan make_plan(const Selection& selection) {
   const Suite suite = load_suite(selection.suite);
   const Matrix wanted = wanted_by(selection);
@@ -214,6 +274,7 @@ Plan make_plan(const Selection& selection) {
     plan.inputs.samples = parse_count(*selection.samples, "--samples", 0, kMostSamples);
 
   if (selection.range) plan.inputs.range = parse_range(*selection.range);
+  plan_search(plan, selection);
   return plan;
 }
 

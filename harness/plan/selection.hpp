@@ -16,6 +16,7 @@ namespace clgauge {
 struct Selection {
   std::string suite = "smoke";
   std::vector<std::string> functions;
+  std::vector<std::string> families;
   std::vector<std::string> types;
   std::vector<std::string> widths;
   std::vector<std::string> kernels;
@@ -25,6 +26,8 @@ struct Selection {
   std::optional<std::string> samples;
   std::optional<std::string> range;
   std::optional<std::string> seed;
+  std::optional<std::string> search;
+  std::optional<std::string> search_from;
 };
 
 struct Plan {
@@ -38,6 +41,9 @@ struct Plan {
 Plan make_plan(const Selection& selection);
 // The cases of `check`, which reads only the selection's flags, options and seed.
 Plan make_check_plan(const Selection& selection, const std::string& kernel_name);
+
+// From the bit patterns that results record. Throws UsageError.
+Operands parse_operands(const Overload& overload, const std::vector<std::string>& bits);
 
 // A count in decimal or hexadecimal, or a power such as 2^32. `what` names it in the error.
 std::uint64_t parse_count(std::string_view text, std::string_view what, std::uint64_t least,

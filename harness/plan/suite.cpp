@@ -86,20 +86,25 @@ class SuiteReader {
 
   [[nodiscard]] Matrix read_matrix(const toml::table& table) const {
     Matrix matrix{{},
-                  {kFloatingFormats.begin(), kFloatingFormats.end()},
+                  {kAllFormats.begin(), kAllFormats.end()},
                   {kWidths.begin(), kWidths.end()},
                   {"default"}};
+    matrix.kinds = {CaseKind::Builtin};
     bool has_kernels = false;
     for (const auto& [key, value] : table) {
-      const std::string name = known_key(key, {"functions", "types", "widths", "flags", "kernels"});
+      const std::string name =
+          known_key(key, {"functions", "types", "widths", "flags", "kernels", "families", "kinds"});
       if (name == "types") matrix.types = read_list(value, name, parse_type);
       if (name == "widths") matrix.widths = read_list(value, name, parse_width);
       if (name == "flags") matrix.flags = read_list(value, name, parse_flag_set);
       if (name == "functions") matrix.functions = joined(read_list(value, name, parse_functions));
+      if (name == "families") matrix.families = read_list(value, name, parse_family);
+      if (name == "kinds") matrix.kinds = read_list(value, name, parse_kind);
       has_kernels |= name == "kernels";
       if (name == "kernels") matrix.kernels = joined(read_list(value, name, parse_kernels));
     }
-    if (matrix.functions.empty() && !has_kernels) matrix.functions = parse_functions("*");
+    if (matrix.functions.empty() && (!has_kernels || !matrix.families.empty()))
+      matrix.functions = parse_functions("*");
     return matrix;
   }
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "reference/function.hpp"
+#include "harness/plan/case.hpp"
 
 namespace clgauge {
 
@@ -17,7 +17,9 @@ struct Matrix {
   std::vector<const Format*> types;
   std::vector<std::size_t> widths;
   std::vector<std::string> flags;
-  std::vector<std::string> kernels{};  // these combine with the flags alone
+  std::vector<std::string> kernels{};        // these combine with the flags alone
+  std::vector<std::string_view> families{};  // if any, only functions and types of these count
+  std::vector<CaseKind> kinds{};
 };
 
 template <class Value>

@@ -209,8 +209,10 @@ std::string baseline_text(const Baseline& baseline) {
 }
 
 std::string inputs_text(const RerunSettings& settings) {
-  return printable(fmt::format("samples={} seed={}{}{}", settings.samples, settings.seed,
-                               settings.range.empty() ? "" : " range=", settings.range));
+  return printable(
+      fmt::format("samples={} seed={}{}{}{}", settings.samples, settings.seed,
+                  settings.range.empty() ? "" : " range=", settings.range,
+                  settings.search > 0 ? fmt::format(" search={}", settings.search) : ""));
 }
 
 }  // namespace clgauge

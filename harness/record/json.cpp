@@ -118,6 +118,9 @@ constexpr auto kExampleFields = [](auto& io, auto& example) {
   io.always("index", example.index);
   io.always("input_bits", example.input_bits);
   io.if_set("lanes", example.lanes);
+  io.if_set("lane_bits", example.lane_bits);
+  io.if_set("literals", example.literals);
+  io.if_set("call", example.call);
   if (!example.lanes.empty()) io.always("lane", example.lane);
 };
 CLGAUGE_JSON_FIELDS(Example, kExampleFields)
@@ -137,6 +140,7 @@ constexpr auto kCaseFields = [](auto& io, auto& result) {
   io.always("failed", result.failed);
   io.if_set("beyond_bound", result.beyond_bound);
   io.if_set("audited", result.audited);
+  io.if_set("searched", result.searched);
   io.if_set("max_ulp", result.max_ulp);
   io.if_set("bound_ulp", result.bound_ulp);
   io.if_set("baseline", result.standing);
@@ -238,6 +242,7 @@ constexpr auto kRunFields = [](auto& io, auto& run) {
   io.always("seed", run.settings.seed);
   io.if_set("range", run.settings.range);
   io.if_set("check", run.settings.check);
+  io.if_set("search", run.settings.search);
   io.always("selection", run.selection);
   io.if_set("shard", run.shard);
   io.if_set("problems", run.problems);

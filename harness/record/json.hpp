@@ -9,6 +9,8 @@ namespace clgauge {
 
 using Json = nlohmann::ordered_json;
 
+void to_json(Json& json, const Example& value);
+void from_json(const Json& json, Example& value);
 void to_json(Json& json, const CaseResult& value);
 void from_json(const Json& json, CaseResult& value);
 void to_json(Json& json, const TracePoint& point);

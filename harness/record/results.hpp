@@ -64,6 +64,9 @@ struct Example {
   std::vector<std::vector<std::string>> lanes;  // the inputs of every lane, for a vector
   std::string element;                          // of a whole kernel's output, such as "out[3].x"
   std::vector<std::string> input_names;         // if they are not x, y and z
+  std::vector<std::vector<std::string>> lane_bits;  // as `lanes`, in bit patterns
+  std::vector<std::string> literals;  // each operand as the source spells it; empty if from memory
+  std::string call;                   // with its literals written in
 };
 
 struct FailureKind {
@@ -104,6 +107,7 @@ struct CaseResult {
   std::optional<bool> repeated{};    // whether an unexpected finding came again
   std::vector<Example> outputs{};    // a few of a checked kernel's, the same ones on each device
   std::string output_fingerprint{};  // of all of a whole kernel's outputs
+  std::uint64_t searched = 0;  // inputs that a search tried, which makes `max_ulp` a lower bound
 
   // Whether it makes the run's exit status 1.
   [[nodiscard]] bool is_regression() const {
@@ -148,6 +152,7 @@ struct RerunSettings {
   std::uint64_t seed = 0;
   std::string range;
   std::string check{};  // for `check`: the words that name the kernel and its arguments
+  double search = 0;    // seconds for each case
 };
 
 struct Shard {

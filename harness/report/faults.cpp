@@ -6,6 +6,7 @@
 #include <map>
 
 #include "harness/text.hpp"
+#include "reference/overload.hpp"
 
 namespace clgauge {
 namespace {
@@ -33,7 +34,11 @@ std::string cause_of(const CaseResult& result) {
 // Otherwise a function and a cause make a fault; without a cause, the commonest kind of failure.
 std::string fault_key(const CaseResult& result) {
   if (!result.worst) return fmt::format("{}/{}", name_of(result.status), result.reason);
-  const std::string function = split(part_of(result.id, kFunctionPart), '.').front();
+  std::string function = split(part_of(result.id, kFunctionPart), '.').front();
+  // A hundred conversions share a few routines.
+  if (function.starts_with("convert_"))
+    function = function.find("_sat") == std::string::npos ? "convert" : "convert_sat";
+  if (function.starts_with("vstore")) function = "vstore_half";
   std::string cause = cause_of(result);
   if (cause.empty() && !result.kinds.empty()) {
     const std::string& kind = std::ranges::max_element(result.kinds, {}, &FailureKind::count)->kind;
@@ -56,20 +61,31 @@ std::string input_text(const Example& example) {
   return fmt::format("{}", fmt::join(arguments, ", "));
 }
 
+// Whether each lane of its result depends on all the lanes of its operands.
+bool mixes_lanes(const CaseResult& result) {
+  const Function* const function = find_function(part_of(result.id, kFunctionPart));
+  return function != nullptr && function->definition && function->definition->mixes_lanes;
+}
+
 std::string lanes_text(const Example& example) {
-  std::vector<std::string> xs;
-  xs.reserve(example.lanes.size());
-  for (const std::vector<std::string>& lane : example.lanes)
-    xs.push_back(lane.empty() ? "" : lane.front());
-  return fmt::format("lane {} of x = ({})", example.lane, fmt::join(xs, ", "));
+  std::vector<std::string> vectors;
+  for (std::size_t i = 0; i < std::min(example.inputs.size(), kMaxArity); ++i) {
+    std::vector<std::string> values;
+    for (const std::vector<std::string>& lane : example.lanes)
+      values.push_back(i < lane.size() ? lane[i] : "");
+    vectors.push_back(fmt::format("{} = ({})", "xyz"[i], fmt::join(values, ", ")));
+  }
+  return fmt::format("lane {} of {}", example.lane, fmt::join(vectors, ", "));
 }
 
 void add_example(std::vector<std::pair<std::string, std::string>>& lines,
                  const CaseResult& result) {
   const Example& worst = *result.worst;
   if (!worst.element.empty()) lines.emplace_back("output", worst.element);
+  if (!worst.call.empty()) lines.emplace_back("call", worst.call);
   if (!worst.inputs.empty()) lines.emplace_back("input", input_text(worst));
-  if (result.diagnosis.find("lane") != std::string::npos && !worst.lanes.empty())
+  if (!worst.lanes.empty() &&
+      (result.diagnosis.find("lane") != std::string::npos || mixes_lanes(result)))
     lines.emplace_back("vector", lanes_text(worst));
   lines.emplace_back("expected", with_decimal(worst.expected) +
                                      (worst.second_result ? ", as the second result" : ""));
@@ -109,6 +125,11 @@ std::string part_of(const std::string& id, IdPart part) {
   if (parts.size() == kFlagsPart && part >= kTypePart)
     return part == kTypePart ? "kernel" : parts.back();
   return part < parts.size() ? parts[part] : "";
+}
+
+std::string search_text(const CaseResult& result) {
+  return fmt::format("a lower bound: the search tried {}, and others may be worse",
+                     counted(result.searched, "input"));
 }
 
 std::string standing_prefix(const CaseResult& result) {
@@ -155,6 +176,7 @@ std::string rerun_command(const RerunSettings& settings, const DeviceInfo& devic
   }
   if (flags == "custom") command += " --options " + shell_word(result.options);
   if (settings.seed != 0) command += fmt::format(" --seed {}", settings.seed);
+  if (result.searched > 0) command += fmt::format(" --search {}", settings.search);
   if (!settings.range.empty()) command += " --range " + shell_word(settings.range);
   return command;
 }
@@ -169,6 +191,12 @@ std::vector<std::pair<std::string, std::string>> evidence(const CaseResult& resu
                         counted(result.checked, result.worst->element.empty() ? "input" : "output"))
           : result.id);
   if (result.worst) add_example(lines, result);
+  // Each literal is compiled in its own way, so one case often holds several faults.
+  for (const auto& [kind, count, first] : result.kinds) {
+    if (result.worst && first.call != result.worst->call)
+      lines.emplace_back("also", fmt::format("{} at {}: {}, not {}", first.call, fmt::join(first.inputs, ", "), first.got, first.expected));
+  }
+  if (result.searched > 0) lines.emplace_back("search", search_text(result));
   if (!result.rule.empty()) lines.emplace_back("rule", result.rule);
   if ((result.worst || !is_finding(result.status)) && !result.reason.empty())
     lines.emplace_back("reason", result.reason);

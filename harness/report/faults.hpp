@@ -22,6 +22,9 @@ std::vector<Fault> distinct_faults(const std::vector<const CaseResult*>& finding
 std::string in_decimal(const std::string& value);
 std::string with_decimal(const std::string& value);
 
+// What the largest error of a searched case is worth.
+std::string search_text(const CaseResult& result);
+
 std::string part_of(const std::string& id, IdPart part);
 // What goes before its status, such as "new "; nothing without a baseline.
 std::string standing_prefix(const CaseResult& result);

@@ -26,8 +26,20 @@ std::string status_counts(const std::vector<CaseResult>& cases) {
                      fmt::join(parts, ", "));
 }
 
+void print_searches(std::ostream& out, const std::vector<CaseResult>& cases) {
+  for (const CaseResult& result : cases) {
+    if (result.searched == 0 || !result.max_ulp || !result.worst || is_finding(result.status))
+      continue;
+    out << printable(fmt::format("{:9}{}: largest error at least {:.4g} ulp at {} ({})",
+                                 name_of(result.status), result.id, *result.max_ulp,
+                                 fmt::join(result.worst->inputs, ", "), search_text(result)))
+        << '\n';
+  }
+}
+
 void print_each_case(std::ostream& out, const std::vector<CaseResult>& cases) {
   for (const CaseResult& result : cases) {
+    if (result.searched > 0) continue;
     if (!result.output_fingerprint.empty() && is_checked(result.status) &&
         !is_finding(result.status)) {
       out << printable(fmt::format("{:9}{}: {}{}{}", name_of(result.status), result.id,
@@ -37,10 +49,10 @@ void print_each_case(std::ostream& out, const std::vector<CaseResult>& cases) {
       continue;
     }
     if (!result.max_ulp || is_finding(result.status) || !result.worst) continue;
-    out << printable(fmt::format("{:9}{}: largest error {:.4g} ulp at {}, {}",
-                                 name_of(result.status), result.id, *result.max_ulp,
-                                 fmt::join(result.worst->inputs, ", "),
-                                 counted(result.checked, "input")))
+    out << printable(
+               fmt::format("{:9}{}: largest error {:.4g} ulp{}{}, {}", name_of(result.status),
+                           result.id, *result.max_ulp, result.worst->inputs.empty() ? "" : " at ",
+                           fmt::join(result.worst->inputs, ", "), counted(result.checked, "input")))
         << '\n';
   }
 }
@@ -145,6 +157,7 @@ void print_device_summary(std::ostream& out, const RerunSettings& settings,
   out << '\n';
   print_fixed(out, results.cases_where(standing_is(Standing::Fixed)));
   if (results.cases.size() <= kFewCases) print_each_case(out, results.cases);
+  print_searches(out, results.cases);
   print_reasons(out, "skipped", results.cases_where([](const CaseResult& result) {
     return result.status == Status::Skip && !result.is_regression();
   }));

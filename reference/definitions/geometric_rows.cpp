@@ -67,8 +67,8 @@ class Geometry {
   // A length is the distance from the origin.
   [[nodiscard]] std::optional<Allowed> distance(std::size_t /*lane*/) const {
     const Real truth = by_distance(p_, q_);
-    // The formula gives NaN for an infinity beside a NaN, and hypot gives infinity.
-    if (std::isnan(truth) && std::isinf(largest_)) return std::nullopt;
+    // The formula gives NaN for an overflow beside a NaN, and hypot gives infinity.
+    if (std::isnan(truth) && 2 * largest_ > type_.max_finite) return std::nullopt;
     if (may_square_naively() && truth != 0 && !squares_safely(truth)) return std::nullopt;
     if (!std::isfinite(truth)) return Allowed{truth};
     // Flushing moves each of up to four differences by less than two of the smallest normals.

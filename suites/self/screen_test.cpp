@@ -164,7 +164,7 @@ void check_every_function(const Format& type) {
       {truncating_device(), kStrict},
       {bare_device(), kStrict}};
   for (const Function* function : parse_functions("*")) {
-    if (!function->has_overload(type)) continue;
+    if (!function->is_screened(type)) continue;
     INFO(function->name);
     Trial trial(*function, type);
     for (const InstructionSet instructions : trial.instruction_sets())

@@ -37,10 +37,16 @@ TEST_CASE("every id of the nightly suite parses back to its case") {
 TEST_CASE("smoke has every function, and correct rounding for divide and sqrt only") {
   const Ids all = ids([](Selection& /*smoke*/) {});
   for (const Function* function : parse_functions("*")) {
-    CHECK(std::ranges::count(all, "builtin/" + function->name + "/float4/fast-relaxed+no-std") ==
-          1);
+    INFO(function->name);
+    if (function->truth != nullptr && function->family != Family::Common)
+      CHECK(std::ranges::count(all, "builtin/" + function->name + "/float4/fast-relaxed+no-std") ==
+            1);
+    CHECK_NOTHROW(ids([&](Selection& s) { s.functions = {function->name}; }));
   }
-  CHECK(ids([](Selection& s) { s.flags = {"correctly-rounded"}; }).size() == 8);
+  CHECK(ids([](Selection& s) {
+          s.flags = {"correctly-rounded"};
+          s.cases = {"builtin/*"};
+        }).size() == 8);
 }
 
 TEST_CASE("options narrow a suite, or name what it lacks") {
@@ -54,6 +60,31 @@ TEST_CASE("options narrow a suite, or name what it lacks") {
         Ids{"builtin/exp/half16/mad-enable+no-std"});
   CHECK(ids([](Selection& s) { s.cases = {"*/ldexp*/float4/def*"}; }) ==
         Ids{"builtin/ldexp/float4/default", "builtin/ldexp.scalar/float4/default"});
+}
+
+TEST_CASE(
+    "nightly keeps exact families to two flag sets and literals to two widths, unless asked") {
+  const auto nightly = [](const std::function<void(Selection&)>& choose) {
+    return ids([&](Selection& s) {
+      s.suite = "nightly";
+      s.functions = {"divide"};
+      s.types = {"uint"};
+      choose(s);
+    });
+  };
+  CHECK(nightly([](Selection& s) { s.widths = {"4"}; }) == Ids{"builtin/divide/uint4/default",
+                                                               "builtin/divide/uint4/opt-disable",
+                                                               "literal/divide/uint4/default"});
+  CHECK(nightly([](Selection& s) { s.cases = {"l*"}; }) ==
+        Ids{"literal/divide/uint/default", "literal/divide/uint4/default"});
+  CHECK(nightly([](Selection& s) {
+          s.cases = {"literal/*"};
+          s.widths = {"8"};
+          s.flags = {"fast-relaxed"};
+        }) == Ids{"literal/divide/uint8/fast-relaxed"});
+  CHECK(
+      ids_in_suite("[[matrix]]\nfamilies = ['integer']\nkinds = ['literal']\nfunctions = ['max']\n"
+                   "types = ['float', 'char']\nwidths = [1]\n") == Ids{"literal/max/char/default"});
 }
 
 TEST_CASE("flag sets compile as the newest language unless told not to") {
@@ -81,6 +112,8 @@ TEST_CASE("a bad suite names the line and the cause") {
       {"[[matrix]]\nwidth = [1]\n", ":2: unknown key 'width'; did you mean 'widths'?"},
       {"[[matrix]]\ntypes = 'float'\n", ":2: types must be a list"},
       {"[[matrix]]\nflags = [\n'default',\n'fast']\n", ":4: unknown flag set 'fast'"},
+      {"[[matrix]]\nfamilies = ['integers']\n", ":2: unknown family 'integers'; did you mean"},
+      {"[[matrix]]\nkinds = ['kernel']\n", ":2: unknown kind 'kernel'"},
       {"[[matrix]]\nflags = [\n", ":2: "},
       {"a = " + std::string(60000, '['), ":1: "},
   }));

@@ -1,0 +1,80 @@
+#include "harness/calls/batch.hpp"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "harness/lists.hpp"
+
+namespace clgauge {
+namespace {
+
+// Beyond this, compile time grows faster than the kernel: 20 calls of float16 math in one take
+// rusticl 42 s.
+constexpr std::size_t kHeaviestBatch = 512;
+
+// A rough measure of the code that a call turns into.
+std::size_t weight_of(const CallCase& owner, const CallSite& site) {
+  const Overload& overload = owner.overload();
+  const Family family = overload.family();
+  const bool is_long_routine = family == Family::Math || family == Family::Half ||
+                               family == Family::Native || family == Family::Geometric;
+  const std::string& operation = overload.function->operation;
+  const bool has_loops = operation == "fmod" || operation == "remainder";
+  if (is_long_routine) return (has_loops ? 32 : 8) * (1 + overload.width);
+  return site.varies ? 8 + overload.width : 2 + overload.width / 2;
+}
+
+}  // namespace
+
+double batches_filled_by(const CallCase& each) {
+  std::size_t weight = 0;
+  for (const CallSite& site : each.sites) weight += weight_of(each, site);
+  return static_cast<double>(weight) / static_cast<double>(kHeaviestBatch);
+}
+
+std::vector<Batch> pack_into_batches(std::deque<CallCase>& cases) {
+  struct Shared {
+    Batch batch;
+    std::size_t weight = 0;
+  };
+  std::vector<Batch> batches;
+  std::map<std::size_t, Shared> by_width;
+  for (CallCase& each : cases) {
+    Shared own;
+    const std::size_t before = batches.size();
+    for (std::size_t site = 0; site < each.sites.size(); ++site) {
+      if (own.weight >= kHeaviestBatch) batches.push_back(std::exchange(own, {}).batch);
+      own.batch.push_back({&each, site});
+      own.weight += weight_of(each, each.sites[site]);
+    }
+    if (batches.size() > before) {
+      batches.push_back(std::move(own.batch));
+      continue;
+    }
+    Shared& shared = by_width[each.overload().width];
+    if (shared.weight + own.weight > kHeaviestBatch)
+      batches.push_back(std::exchange(shared, {}).batch);
+    shared.batch.insert(shared.batch.end(), own.batch.begin(), own.batch.end());
+    shared.weight += own.weight;
+  }
+  for (auto& [width, shared] : by_width) batches.push_back(std::move(shared.batch));
+  std::erase_if(batches, [](const Batch& batch) { return batch.empty(); });
+  return batches;
+}
+
+std::vector<WrittenCall> written_calls(const Batch& batch) {
+  std::vector<WrittenCall> calls;
+  std::ranges::transform(batch, std::back_inserter(calls), &Statement::written);
+  return calls;
+}
+
+std::vector<const Task*> tasks_of(std::span<const Batch> batches) {
+  std::vector<const Task*> tasks;
+  for (const Batch& batch : batches) {
+    for (const Statement& statement : batch) add_if_new(tasks, &statement.owner->task);
+  }
+  return tasks;
+}
+
+}  // namespace clgauge

@@ -1,0 +1,14 @@
+// Lists that keep their order and hold each value once.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+namespace clgauge {
+
+template <class Value>
+void add_if_new(std::vector<Value>& list, const Value& value) {
+  if (std::ranges::find(list, value) == list.end()) list.push_back(value);
+}
+
+}  // namespace clgauge
