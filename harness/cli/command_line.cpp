@@ -51,7 +51,7 @@ void add_kernel_options(po::options_description& options, CommandLine& line) {
   options.add_options()
       ("kernel", text_into(line.kernel.kernel, "NAME"), "which kernel, if the file has several")
       ("global", text_into(line.kernel.global, "X[,Y,Z]"), "the global size")
-      ("local", text_into(line.kernel.local, "X[,Y,Z]"), "the work-group size (default: up to 64 work-items)")
+      ("local", text_into(line.kernel.local, "X[,Y,Z]"), "the work-group size (default: up to 32 work-items)")
       ("arg", each_into(line.kernel.arguments, "SPEC"), "N=VALUES, x[256]=VALUES or x[256].field=VALUES, where VALUES is a number, {1,2,3}, range(LO,HI), uniform(LO,HI), sweep, file(PATH), out or local");
   add_preprocessing_options(options, line);
 }

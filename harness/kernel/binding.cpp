@@ -21,7 +21,7 @@ using ValueKind = ValueSpec::Kind;
 
 constexpr std::size_t kLargestArguments = std::size_t{256} << 20U;
 constexpr std::size_t kLargestGroup = 8192;
-constexpr std::size_t kUsualGroup = 64;
+constexpr std::size_t kUsualGroup = 32;  // the most that rusticl takes
 
 std::string declaration(const Parameter& parameter) {
   constexpr std::array kSpaces{"", "__global ", "__constant ", "__local "};
@@ -97,7 +97,10 @@ class Filler {
       throw UsageError("`out` and `local` are for a whole buffer");
   }
 
-  Argument argument() && { return std::move(argument_); }
+  Argument argument() && {
+    argument_.space = parameter_.type->space;
+    return std::move(argument_);
+  }
 
  private:
   [[nodiscard]] std::size_t element_size() const {

@@ -16,8 +16,8 @@ namespace {
 
 constexpr std::uint64_t kLastGenerated = 999999999;
 constexpr std::uint64_t kMostGenerated = 100000;
-// A statement, an assignment, and three levels of operations.
-constexpr int kDeepestExpansion = 5;
+// A statement, an assignment, and two levels of operations.
+constexpr int kDeepestExpansion = 4;
 
 using Grammar = std::map<std::string, std::vector<std::string>, std::less<>>;
 

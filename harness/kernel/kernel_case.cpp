@@ -32,7 +32,7 @@ class KernelCase {
     if (duty_.duty == Admission::Duty::MustRefuse) return ended(Status::Skip, duty_.reason);
     if (!compiles(probe_, dialect_) && !has_unadvertised_doubles()) return explain_no_translation();
     try {
-      const KernelModel model = evaluated(dialect_);
+      const KernelModel model = evaluated();
       return build().succeeded() ? launch(model) : explain_no_build();
     } catch (const evaluator::Stop& stop) {
       const bool is_invalid = stop.kind == evaluator::Stop::Kind::Invalid;
@@ -91,9 +91,9 @@ class KernelCase {
                  build_->log);
   }
 
-  KernelModel evaluated(const Dialect& dialect) {
+  KernelModel evaluated() {
     KernelModel model =
-        KernelModel::of(probe_, dialect, evaluator::Licence::from(device(), task_.options), seed_);
+        KernelModel::of(probe_, dialect_, evaluator::Licence::from(device(), task_.options), seed_);
     model.evaluate([&] { session_.parent.progress(0); });
     return model;
   }
@@ -106,7 +106,7 @@ class KernelCase {
       const Watch watch =
           session_.parent.watch(Step::FirstLaunch, Tasks(tasks).first(model.is_complete() ? 1 : 0));
       cl::Kernel kernel(build_->program, model.program.signature.name.c_str());
-      if (const auto limit = exceeded_limit(session_, kernel, model))
+      if (const auto limit = exceeded_limit(session_, kernel, model.launch, model.program.objects))
         return ended(Status::Skip, *limit);
       readback = launch_kernel(session_, kernel, model);
     } catch (const cl::Error& error) {
@@ -114,23 +114,7 @@ class KernelCase {
       throw std::runtime_error(describe(error) +
                                ", and only some work-items are known to stay in bounds");
     }
-    return judged(model, *readback);
-  }
-
-  CaseResult judged(const KernelModel& model, const Readback& readback) {
-    const VerdictDetail detail{true, task_.what.kind == CaseKind::Check};
-    CaseResult result = judge_kernel(model, readback, detail).result;
-    if (!is_finding(result.status) || dialect_.doubles || !compiles(probe_, with_doubles()))
-      return result;
-    // OpenCL C 6.3.1.1: without fp64, a compiler may demote double literals, but need not.
-    const KernelModel undemoted = evaluated(with_doubles());
-    if (!std::ranges::equal(undemoted.launch.arguments, model.launch.arguments, {},
-                            &evaluator::Argument::size, &evaluator::Argument::size))
-      return result;
-    const CaseResult other = judge_kernel(undemoted, readback, detail).result;
-    const bool fits_better =
-        !is_finding(other.status) || (result.diagnosis.empty() && !other.diagnosis.empty());
-    return fits_better ? other : result;
+    return judge_kernel(model, *readback, {true, task_.what.kind == CaseKind::Check}).result;
   }
 
   Session& session_;
@@ -144,7 +128,7 @@ class KernelCase {
 
 }  // namespace
 
-void run_kernel_case(Session& session, const Task& task, std::uint64_t seed) {
+CaseResult kernel_case_result(Session& session, const Task& task, std::uint64_t seed) {
   KernelProbe probe = task.user_kernel ? *task.user_kernel : shipped_probe(task.what.kernel);
   CaseResult result;
   try {
@@ -155,7 +139,11 @@ void run_kernel_case(Session& session, const Task& task, std::uint64_t seed) {
   }
   result.id = task.what.id();
   result.options = task.options;
-  session.parent.result(result);
+  return result;
+}
+
+void run_kernel_case(Session& session, const Task& task, std::uint64_t seed) {
+  session.parent.result(kernel_case_result(session, task, seed));
 }
 
 }  // namespace clgauge

@@ -40,7 +40,7 @@ class Diagnostician {
     other.unpacked = true;
     consider_dialect(other, "a packed struct read as if it were not packed");
     other = model_.dialect;
-    other.single_constant = false;
+    other.wide_literals = true;
     consider_dialect(other,
                      "literals that keep double precision despite -cl-single-precision-constant");
     // What the compiler was told to do outranks a coincidence.

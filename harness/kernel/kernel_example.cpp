@@ -1,7 +1,5 @@
 #include "harness/kernel/kernel_example.hpp"
 
-#include <fmt/core.h>
-
 #include <boost/algorithm/string/replace.hpp>
 
 #include "harness/judge/example.hpp"
@@ -14,14 +12,10 @@ void add_variables(Example& example, const KernelModel& model, std::size_t item)
   for (std::size_t i = 0; i + 1 < model.launch.arguments.size(); ++i) {
     const evaluator::Parameter& parameter = model.program.signature.parameters[i];
     for (const evaluator::Leaf& leaf : evaluator::leaves_of(parameter.element())) {
-      Bits bits = 0;
-      std::memcpy(
-          &bits, &model.launch.arguments[i].bytes.at(item * parameter.element().size + leaf.offset),
-          leaf.scalar.bytes());
+      const std::byte& bytes =
+          model.launch.arguments[i].bytes.at(item * parameter.element().size + leaf.offset);
       example.input_names.push_back(variable_of(parameter.name) + leaf.path);
-      example.inputs.push_back(
-          number_text(leaf.scalar, evaluator::Output{0, leaf.scalar, 0, {}}.number(bits)));
-      example.input_bits.push_back(fmt::format("0x{:0{}x}", bits, 2 * leaf.scalar.bytes()));
+      example.inputs.push_back(number_text(leaf.scalar, evaluator::number_at(&bytes, leaf.scalar)));
     }
   }
 }

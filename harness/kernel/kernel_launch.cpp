@@ -9,29 +9,27 @@ namespace {
 
 using evaluator::Space;
 
-Space space_of(const KernelModel& model, std::size_t argument) {
-  return model.program.signature.parameters[argument].type->space;
-}
-
 cl::NDRange range_of(const evaluator::Extent& extent, std::size_t dimensions) {
   if (dimensions == 1) return {extent[0]};
   return dimensions == 2 ? cl::NDRange(extent[0], extent[1])
                          : cl::NDRange(extent[0], extent[1], extent[2]);
 }
 
-Buffers launch_once(const Session& session, cl::Kernel& kernel, const KernelModel& model,
+}  // namespace
+
+Buffers launch_once(const Session& session, cl::Kernel& kernel, const evaluator::Launch& launch,
                     std::byte poison) {
-  const evaluator::Launch& launch = model.launch;
   const cl::CommandQueue queue(session.context, session.device);
   Buffers host(launch.arguments.size());
   std::vector<cl::Buffer> device(host.size());
   for (cl_uint i = 0; i < host.size(); ++i) {
-    const auto& [size, bytes] = launch.arguments[i];
-    if (space_of(model, i) == Space::Private || space_of(model, i) == Space::Local) {
+    const auto& [size, bytes, space] = launch.arguments[i];
+    if (space == Space::Private || space == Space::Local) {
       kernel.setArg(i, size, bytes.empty() ? nullptr : bytes.data());
       continue;
     }
-    (host[i] = bytes).resize(size, poison);
+    host[i].assign(bytes.begin(), bytes.end());
+    host[i].resize(size, poison);
     device[i] =
         cl::Buffer(session.context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, size, host[i].data());
     kernel.setArg(i, device[i]);
@@ -40,18 +38,17 @@ Buffers launch_once(const Session& session, cl::Kernel& kernel, const KernelMode
                              range_of(launch.local, launch.dimensions));
   queue.finish();
   for (std::size_t i = 0; i < host.size(); ++i) {
-    if (space_of(model, i) == Space::Global)
+    if (launch.arguments[i].space == Space::Global)
       queue.enqueueReadBuffer(device[i], CL_TRUE, 0, host[i].size(), host[i].data());
   }
   return host;
 }
 
-}  // namespace
-
 std::optional<std::string> exceeded_limit(const Session& session, const cl::Kernel& kernel,
-                                          const KernelModel& model) {
+                                          const evaluator::Launch& launch,
+                                          std::span<const evaluator::Object> variables) {
   const cl::Device& device = session.device;
-  const evaluator::Launch& launch = model.launch;
+
   const std::size_t largest_group = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device);
   const std::vector<std::size_t> sides = device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
   if (evaluator::volume(launch.local) > largest_group ||
@@ -60,12 +57,12 @@ std::optional<std::string> exceeded_limit(const Session& session, const cl::Kern
                        evaluator::volume(launch.local));
   std::array<std::size_t, 4> bytes{};
   std::size_t largest_buffer = 0;
-  for (const evaluator::Object& object : model.program.objects) {
+  for (const evaluator::Object& object : variables) {
     if (object.space != Space::Private)
       bytes.at(static_cast<std::size_t>(object.space)) += object.size;
   }
   for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
-    bytes.at(static_cast<std::size_t>(space_of(model, i))) += launch.arguments[i].size;
+    bytes.at(static_cast<std::size_t>(launch.arguments[i].space)) += launch.arguments[i].size;
     largest_buffer = std::max(largest_buffer, launch.arguments[i].size);
   }
   // Some FPGA boards answer 0.
@@ -85,11 +82,11 @@ std::optional<std::string> exceeded_limit(const Session& session, const cl::Kern
 }
 
 Readback launch_kernel(const Session& session, cl::Kernel& kernel, const KernelModel& model) {
-  Readback readback{launch_once(session, kernel, model, kKernelPoisons[0])};
+  Readback readback{launch_once(session, kernel, model.launch, kPoisons[0])};
   if (std::ranges::any_of(model.evaluation.outputs, [&](const evaluator::Output& output) {
         return holds_poison(readback.buffers, output, 0);
       }))
-    readback.with_second_poison = launch_once(session, kernel, model, kKernelPoisons[1]);
+    readback.with_second_poison = launch_once(session, kernel, model.launch, kPoisons[1]);
   return readback;
 }
 

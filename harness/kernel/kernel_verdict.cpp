@@ -22,6 +22,8 @@ constexpr std::string_view kKernelRule =
     "within the range that the bounds and roundings of its operations permit (OpenCL C 7.4, "
     "6.15.2.1)";
 
+constexpr std::size_t kKeptWrongOutputs = 8;
+
 double median(std::vector<double> numbers) {
   if (numbers.empty()) return 0;
   const auto middle = numbers.begin() + std::ssize(numbers) / 2;
@@ -48,7 +50,7 @@ double typical_input(const KernelModel& model) {
            leaf.scalar.floating && at < std::min(bytes.size(), kMostElements * element.size);
            at += element.size) {
         const double number =
-            std::fabs(leaf.scalar.format().decode(leaf.scalar.format().load(&bytes[at], 0)));
+            std::fabs(static_cast<double>(evaluator::number_at(&bytes[at], leaf.scalar)));
         if (std::isnormal(number)) magnitudes.push_back(number);
       }
     }
@@ -125,8 +127,7 @@ class KernelJudge {
       return true;
     }
     beyond_.push_back(&output);
-    if (const Real gap = distance(&output); gap > 0.01 * magnitude && gap > 0x1p-10)
-      far_off_.push_back(&output);
+    if (distance(&output) > plainly_wrong_beyond(magnitude)) far_off_.push_back(&output);
     return true;
   }
 
@@ -134,9 +135,10 @@ class KernelJudge {
   void look_for_stray_write() {
     const std::vector<Output>& outputs = model_.evaluation.outputs;
     for (std::size_t i = 0; i < readback_.buffers.size() && !stray_; ++i) {
-      const std::vector<std::byte>& after = readback_.buffers[i];
-      std::vector<std::byte> expected = model_.launch.arguments[i].bytes;
-      expected.resize(after.size(), kKernelPoisons[0]);
+      const AlignedBytes& after = readback_.buffers[i];
+      const std::vector<std::byte>& before = model_.launch.arguments[i].bytes;
+      AlignedBytes expected(before.begin(), before.end());
+      expected.resize(after.size(), kPoisons[0]);
       const evaluator::Address start = evaluator::address_of(evaluator::object_of_argument(i));
       for (auto output = std::ranges::lower_bound(outputs, start, {}, &Output::address);
            output != outputs.end() && output->address < start + after.size(); ++output)
@@ -146,8 +148,8 @@ class KernelJudge {
     }
   }
 
-  [[nodiscard]] std::optional<Output> first_difference(
-      std::size_t argument, const std::vector<std::byte>& expected) const {
+  [[nodiscard]] std::optional<Output> first_difference(std::size_t argument,
+                                                       const AlignedBytes& expected) const {
     const evaluator::DataType& element = model_.program.signature.parameters[argument].element();
     const std::vector<evaluator::Leaf> leaves = evaluator::leaves_of(element);
     for (std::size_t start = 0; !leaves.empty() && start < expected.size(); start += element.size) {
@@ -180,7 +182,8 @@ class KernelJudge {
                      return distance(output);
                    }));
     result_.worst = describe_output(model_, readback_, *wrong.front());
-    verdict_.wrong = std::move(wrong);
+    for (std::size_t i = 0; i < std::min(wrong.size(), kKeptWrongOutputs); ++i)
+      verdict_.wrong.push_back(*wrong[i]);
   }
 
   void choose_status(bool diagnoses) {
@@ -210,7 +213,7 @@ class KernelJudge {
       result_.rule = "a kernel changes only the memory that it writes (OpenCL API 3.3)";
       result_.failed = 1;
       accuse(Status::Fail, {&*stray_}, "an element that the kernel does not write has changed");
-      verdict_.wrong.clear();
+
     } else {
       acquit();
     }
@@ -291,9 +294,11 @@ class KernelJudge {
     }
     result_.output_fingerprint = fingerprint(all);
     const std::size_t count = lists_outputs ? std::min(judged_.size(), kListedOutputs) : 0;
-    for (std::size_t i = 0; i < count; ++i)
-      result_.outputs.push_back(
-          describe_output(model_, readback_, *judged_[i * judged_.size() / count]));
+    for (std::size_t i = 0; i < count; ++i) {
+      const Output& output = *judged_[i * judged_.size() / count];
+      if (!readback_.is_unwritten(output) || is_lost(output))
+        result_.outputs.push_back(describe_output(model_, readback_, output));
+    }
   }
 
   const KernelModel& model_;
@@ -315,9 +320,16 @@ class KernelJudge {
 
 }  // namespace
 
+Real plainly_wrong_beyond(Real truth) { return std::max<Real>(std::fabs(truth) / 100, 0x1p-10); }
+
 KernelVerdict judge_kernel(const KernelModel& model, const Readback& readback,
                            const VerdictDetail& detail) {
-  return KernelJudge(model, readback).reach(detail);
+  KernelVerdict verdict = KernelJudge(model, readback).reach(detail);
+  const std::optional<KernelModel> undemoted =
+      is_finding(verdict.result.status) ? model.with_double_literals() : std::nullopt;
+  if (!undemoted) return verdict;
+  KernelVerdict other = KernelJudge(*undemoted, readback).reach(detail);
+  return is_finding(other.result.status) ? verdict : other;
 }
 
 }  // namespace clgauge

@@ -1,7 +1,10 @@
 #include "harness/kernel/model.hpp"
 
+#include <utility>
+
 #include "harness/kernel/binding.hpp"
 #include "harness/translate/translate.hpp"
+#include "reference/evaluator/stop.hpp"
 
 namespace clgauge {
 
@@ -17,11 +20,9 @@ Dialect dialect_for(const Capabilities& device, std::string_view options) {
 void translate_for(KernelProbe& probe, const Capabilities& device, const std::string& options) {
   const Dialect dialect = dialect_for(device, options);
   ensure_translation(probe, dialect);
-  for (const auto& [feature, value] :
-       {std::pair(&Dialect::doubles, true), std::pair(&Dialect::unpacked, true),
-        std::pair(&Dialect::single_constant, false)}) {
+  for (const auto feature : {&Dialect::doubles, &Dialect::unpacked, &Dialect::wide_literals}) {
     Dialect other = dialect;
-    other.*feature = value;
+    other.*feature = true;
     ensure_translation(probe, other);
   }
 }
@@ -38,6 +39,21 @@ KernelModel KernelModel::of(const KernelProbe& probe, const Dialect& dialect,
       evaluator::lower(translation.code, chosen_kernel(probe, translation).name);
   evaluator::Launch launch = bind_launch(probe, program.signature, seed);
   return {probe, dialect, licence, std::move(program), std::move(launch)};
+}
+
+std::optional<KernelModel> KernelModel::with_double_literals() const {
+  Dialect richer = dialect;
+  if (std::exchange(richer.doubles, true) || !compiles(probe, richer)) return std::nullopt;
+  try {
+    KernelModel other{
+        probe, richer, licence,
+        evaluator::lower(find_translation(probe, richer)->code, program.signature.name), launch};
+    if (!other.program.signature.takes_the_same_as(program.signature)) return std::nullopt;
+    other.evaluate();
+    return other;
+  } catch (const evaluator::Stop&) {
+    return std::nullopt;
+  }
 }
 
 void KernelModel::evaluate(const std::function<void()>& heartbeat) {

@@ -24,6 +24,10 @@ struct KernelModel {
                         const evaluator::Licence& licence, std::uint64_t seed);
   void evaluate(const std::function<void()>& heartbeat = {});
 
+  // OpenCL C 6.3.1.1: without fp64, a compiler may demote double literals, but need not. This is
+  // the other reading, evaluated, if there is one.
+  [[nodiscard]] std::optional<KernelModel> with_double_literals() const;
+
   [[nodiscard]] bool is_complete() const {
     return evaluation.items == evaluator::volume(launch.global);
   }

@@ -3,15 +3,13 @@
 
 #include <cstring>
 
+#include "harness/host_memory.hpp"
 #include "reference/evaluator/output.hpp"
 
 namespace clgauge {
 
-// Buffers that the host does not write are filled with one of these.
-inline constexpr std::array kKernelPoisons{std::byte{0xa5}, std::byte{0x5a}};
-
 // An entry per argument; empty unless it is in global memory.
-using Buffers = std::vector<std::vector<std::byte>>;
+using Buffers = std::vector<AlignedBytes>;
 
 inline Bits bits_at(const Buffers& buffers, const evaluator::Output& output) {
   Bits bits = 0;
@@ -25,8 +23,7 @@ inline Bits bits_at(const Buffers& buffers, const evaluator::Output& output) {
 inline bool holds_poison(const Buffers& buffers, const evaluator::Output& output,
                          std::size_t poison) {
   return bits_at(buffers, output) ==
-         ((std::to_integer<Bits>(kKernelPoisons.at(poison)) * 0x0101010101010101U) &
-          output.type.mask());
+         ((std::to_integer<Bits>(kPoisons.at(poison)) * 0x0101010101010101U) & output.type.mask());
 }
 
 struct Readback {

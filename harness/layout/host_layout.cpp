@@ -2,40 +2,43 @@
 
 #include <fmt/core.h>
 
+#include <sstream>
+
 #include "harness/errors.hpp"
-#include "harness/files.hpp"
+
 #include "harness/text.hpp"
 #include "harness/translate/translate.hpp"
 
 namespace clgauge {
 namespace {
 
-constexpr std::size_t kLargestHeader = std::size_t{4} << 20U;
+// This machine has no Windows headers, and its own have other sizes.
+std::string without_includes(const std::string& source) {
+  std::string rest;
+  std::istringstream lines(source);
+  for (std::string line; std::getline(lines, line);) {
+    const bool includes =
+        trimmed(line).starts_with('#') && trimmed(trimmed(line).substr(1)).starts_with("include");
+    rest += (includes ? "" : line) + '\n';
+  }
+  return rest;
+}
 
 }  // namespace
 
 std::vector<StructLayout> host_structs(const std::filesystem::path& header, HostAbi abi,
                                        const Preprocessing& preprocessing) {
-  namespace fs = std::filesystem;
-  const std::string text = clean_text(read_user_file(header, kLargestHeader));
-  std::vector<std::string> words{"-x",
-                                 "c++",
-                                 "-fstandalone-debug",
+  std::string source = with_includes_inlined(header, preprocessing);
+  std::vector<std::string> words{"-x", "c++", "-fstandalone-debug",
                                  "-fno-eliminate-unused-debug-types",
-                                 "-DCL_TARGET_OPENCL_VERSION=300",
-                                 "-I" + fs::absolute(header).parent_path().string()};
-  for (const std::string& folder : preprocessing.include_folders)
-    words.push_back("-I" + fs::absolute(folder).string());
-  for (const std::string& definition : preprocessing.definitions)
-    words.push_back("-D" + definition);
+                                 "-DCL_TARGET_OPENCL_VERSION=300"};
   if (abi == HostAbi::VisualStudio) {
+    source = without_includes(source);
     // Visual Studio does not define the SSE macros, by which the OpenCL headers align their
     // vectors.
     words.insert(words.end(), {"--target=x86_64-pc-windows-msvc", "-ffreestanding", "-U__SSE__",
-                               "-U__SSE2__", "-U__MMX__", "-idirafter", "/usr/include",
-                               "-idirafter", "/usr/include/x86_64-linux-gnu"});
+                               "-U__SSE2__", "-U__MMX__", "-idirafter", "/usr/include"});
   }
-  const std::string source = line_marker(1, header) + text;
   Translation translation = run_clang(source, words);
   // A header may rely on its includer for these.
   if (translation.code.empty())

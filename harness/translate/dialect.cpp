@@ -7,7 +7,7 @@ namespace clgauge {
 std::string Dialect::name() const {
   return "CL" + std::to_string(language) + (doubles ? "+fp64" : "") + (halves ? "+fp16" : "") +
          (single_constant ? "+single-constant" : "") + (fast_relaxed ? "+fast-relaxed" : "") +
-         (unpacked ? "+unpacked" : "");
+         (unpacked ? "+unpacked" : "") + (wide_literals ? "+wide-literals" : "");
 }
 
 Dialect Dialect::simplest_for(const KernelProbe& probe) const {
@@ -19,7 +19,8 @@ Dialect Dialect::simplest_for(const KernelProbe& probe) const {
                    halves && mentions("cl_khr_fp16"),
                    single_constant && doubles,
                    fast_relaxed && mentions("__FAST_RELAXED_MATH__"),
-                   unpacked && mentions("packed")};
+                   unpacked && mentions("packed"),
+                   wide_literals && single_constant && doubles};
   const auto oldest = probe.translations.find(simplest.name());
   if (mentions("_VERSION__") || (oldest != probe.translations.end() && oldest->second.code.empty()))
     simplest.language = std::clamp(language, 12, 30);

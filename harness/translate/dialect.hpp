@@ -15,7 +15,9 @@ struct Dialect {
   bool halves = true;
   bool single_constant = false;
   bool fast_relaxed = false;
-  bool unpacked = false;  // a misreading: the attribute `packed` is ignored
+  // Misreadings, for diagnosis.
+  bool unpacked = false;       // the attribute `packed` is ignored
+  bool wide_literals = false;  // next to a double, a single-precision literal keeps all its bits
 
   [[nodiscard]] std::string name() const;
   // The dialect that stands for this one, given what the probe mentions and whether it is valid

@@ -20,6 +20,12 @@ constexpr std::size_t kLargestSource = std::size_t{4} << 20U;
 // std::regex recurses on each character.
 constexpr std::size_t kLongestDirective = 2000;
 
+std::string line_marker(std::size_t line, const fs::path& file) {
+  std::string name = file.filename().string();
+  std::ranges::replace_if(name, boost::is_cntrl() || boost::is_any_of("\"\\?"), '_');
+  return fmt::format("#line {} \"{}\"\n", line, name);
+}
+
 // Whether a block comment is open after this line.
 bool ends_in_comment(std::string_view line, bool in_comment) {
   for (std::size_t i = 0; i + 1 < line.size(); ++i) {
@@ -37,7 +43,10 @@ class Inliner {
   explicit Inliner(const Preprocessing& preprocessing) : preprocessing_(preprocessing) {}
 
   void add(const fs::path& file) {
-    std::istringstream lines(clean_text(read_user_file(file, kLargestSource)));
+    const std::string text = clean_text(read_user_file(file, kLargestSource));
+    if (text.find('\0') != std::string::npos)
+      throw UsageError(file.string() + " holds zero bytes; if it is UTF-16, save it as UTF-8");
+    std::istringstream lines(text);
     // A header that includes itself does so behind a guard.
     if (!open_.insert(fs::canonical(file)).second) return;
     text_ += line_marker(1, file);
@@ -64,10 +73,10 @@ class Inliner {
     if (!is_once_only) open_.erase(fs::canonical(file));
   }
 
-  // Macros that only some compilers define would have Clang and a driver build different code.
+  [[nodiscard]] const std::set<std::string>& vendor_macros() const { return vendor_macros_; }
+
   [[nodiscard]] std::string source() const {
     std::string start;
-    for (const std::string& name : vendor_macros_) start += "#undef " + name + "\n";
     for (const std::string& definition : preprocessing_.definitions) {
       const std::size_t equals = definition.find('=');
       if (equals == 0 || definition.empty() || definition.ends_with('\\') ||
@@ -116,12 +125,6 @@ class Inliner {
 
 }  // namespace
 
-std::string line_marker(std::size_t line, const fs::path& file) {
-  std::string name = file.filename().string();
-  std::ranges::replace_if(name, boost::is_cntrl() || boost::is_any_of("\"\\?"), '_');
-  return fmt::format("#line {} \"{}\"\n", line, name);
-}
-
 std::string clean_text(std::string text) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
@@ -130,13 +133,18 @@ std::string clean_text(std::string text) {
   return text;
 }
 
+std::string with_includes_inlined(const fs::path& file, const Preprocessing& preprocessing) {
+  Inliner inliner(preprocessing);
+  inliner.add(file);
+  return inliner.source();
+}
+
 std::string self_contained_source(const fs::path& file, const Preprocessing& preprocessing) {
   Inliner inliner(preprocessing);
   inliner.add(file);
-  std::string source = inliner.source();
-  if (source.find('\0') != std::string::npos)
-    throw UsageError(file.string() + " holds zero bytes; if it is UTF-16, save it as UTF-8");
-  return source;
+  std::string start;
+  for (const std::string& name : inliner.vendor_macros()) start += "#undef " + name + "\n";
+  return start + inliner.source();
 }
 
 }  // namespace clgauge

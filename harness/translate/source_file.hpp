@@ -12,13 +12,14 @@ struct Preprocessing {
   std::vector<std::string> definitions;  // NAME or NAME=VALUE
 };
 
-// A #line directive that names the file but not its folder.
-std::string line_marker(std::size_t line, const std::filesystem::path& file);
-
 // Without a byte order mark, and with Unix line ends.
 std::string clean_text(std::string text);
 
 // Inlines the includes and definitions. No folder's name is left in it. Throws UsageError.
+std::string with_includes_inlined(const std::filesystem::path& file,
+                                  const Preprocessing& preprocessing);
+// The same for a kernel. Macros that only some compilers define are undefined first, or else Clang
+// and a driver would build different code.
 std::string self_contained_source(const std::filesystem::path& file,
                                   const Preprocessing& preprocessing);
 

@@ -98,10 +98,13 @@ Translation translate(const std::string& source, const Dialect& dialect,
       fmt::format("-cl-ext={0}cl_khr_fp64,{0}__opencl_c_fp64,{1}cl_khr_fp16", sign(dialect.doubles),
                   sign(dialect.halves))};
   if (dialect.fast_relaxed) words.emplace_back("-D__FAST_RELAXED_MATH__");
+  if (dialect.wide_literals) words.emplace_back("-cl-single-precision-constant");
   if (dialect.unpacked) words.insert(words.end(), {"-Dpacked=", "-D__packed__="});
   words.insert(words.end(), more_words.begin(), more_words.end());
-  return run_clang(
-      with_free_contraction(dialect.single_constant ? with_float_literals(source) : source), words);
+  return run_clang(with_free_contraction(dialect.single_constant && !dialect.wide_literals
+                                             ? with_float_literals(source)
+                                             : source),
+                   words);
 }
 
 const Translation& ensure_translation(KernelProbe& probe, const Dialect& dialect) {
@@ -115,9 +118,10 @@ const Translation& ensure_translation(KernelProbe& probe, const Dialect& dialect
 
 void translate_for_all_devices(KernelProbe& probe) {
   for (const Version language : {12, 20, 30}) {
-    for (unsigned choice = 0; choice < 32; ++choice) {
+    for (unsigned choice = 0; choice < 64; ++choice) {
       const auto has = [choice](unsigned bit) { return (choice >> bit & 1U) != 0; };
-      ensure_translation(probe, {language, has(0), has(1), has(2), has(3), has(4)});
+      ensure_translation(probe,
+                         {language, has(0), has(1), has(2), has(3), has(4), has(5) && !has(4)});
     }
   }
 }

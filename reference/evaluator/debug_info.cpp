@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 namespace clgauge::evaluator {
 namespace {
@@ -17,6 +16,16 @@ std::string_view attached(std::string_view header, std::string_view marker) {
 }
 
 }  // namespace
+
+bool KernelSignature::takes_the_same_as(const KernelSignature& other) const {
+  const auto shape = [](const Parameter& parameter) {
+    std::vector<std::pair<std::size_t, std::size_t>> places{{0, parameter.element().size}};
+    for (const Leaf& leaf : leaves_of(parameter.element()))
+      places.emplace_back(leaf.offset, leaf.scalar.bytes());
+    return std::pair(parameter.name, places);
+  };
+  return std::ranges::equal(parameters, other.parameters, {}, shape, shape);
+}
 
 std::string_view DebugInfo::text_of(std::string_view node) const {
   const auto found = module_.metadata.find(node);

@@ -22,6 +22,9 @@ struct KernelSignature {
   std::string location;
   std::vector<Parameter> parameters{};
   std::vector<std::size_t> required_group{};  // from reqd_work_group_size
+
+  // Whether the same bytes serve as the arguments of both.
+  [[nodiscard]] bool takes_the_same_as(const KernelSignature& other) const;
 };
 
 // Nodes are named as in the IR, such as "!12".

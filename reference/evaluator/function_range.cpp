@@ -8,7 +8,7 @@
 #include <unordered_map>
 
 #include "reference/derived.hpp"
-#include "reference/evaluator/exact.hpp"
+#include "reference/evaluator/quick_truth.hpp"
 #include "reference/verdict.hpp"
 
 namespace clgauge::evaluator {
@@ -93,17 +93,12 @@ class Enclosure {
   }
 
  private:
-  [[nodiscard]] Real truth_at(const Call& call) const {
-    return function_.operation == "divide" ? quotient_to_odd(call.x(), call.y())
-                                           : function_.truth(call);
-  }
-
   [[nodiscard]] Outcome outcome(const Call& call, double got, Real truth) const {
     return judge(rule_, call, got, truth).outcome;
   }
 
   void take(const Call& call) {
-    const Real truth = truth_at(call);
+    const Real truth = decisive_truth(function_, call);
     const double nearest = format_.round(truth);
     const bool has_bound = rule_.bound.kind != Bound::Kind::None || function_.is_prescribed(call);
     const bool covered = has_bound && outcome(call, nearest, truth) != Outcome::Unchecked;

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "reference/evaluator/data_type.hpp"
+
 namespace clgauge::evaluator {
 
 using Extent = std::array<std::size_t, 3>;
@@ -24,6 +26,7 @@ struct Argument {
   std::size_t size = 0;
   std::vector<std::byte>
       bytes;  // empty for local memory, and for a buffer that the host leaves unwritten
+  Space space = Space::Global;
 };
 
 struct Launch {

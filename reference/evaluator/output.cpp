@@ -25,6 +25,12 @@ Real Output::number(Bits bits) const {
   return type.floating ? type.format().decode(bits) : integers_as_reals({Integers{bits}}, type).low;
 }
 
+Real number_at(const std::byte* bytes, Scalar type) {
+  Bits bits = 0;
+  std::memcpy(&bits, bytes, type.bytes());
+  return Output{0, type, 0, {}}.number(bits);
+}
+
 Interval Output::bounds() const {
   Value all = choices.front();
   for (const Value& choice : choices) all = either(all, choice, type);

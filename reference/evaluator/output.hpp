@@ -26,6 +26,9 @@ struct Output {
   [[nodiscard]] double width() const;
 };
 
+// The number of that type at `bytes`.
+Real number_at(const std::byte* bytes, Scalar type);
+
 // The outputs among what some work-items wrote. Padding is left out.
 class OutputReader {
  public:

@@ -1,4 +1,4 @@
-// A kernel in real numbers: + - * / to about 128 bits, and built-ins from MPFR to about 60.
+// A kernel in real numbers: + - * / to about 128 bits, and built-ins to about 60.
 #include <algorithm>
 
 #include "reference/evaluator/arithmetic.hpp"
@@ -6,6 +6,7 @@
 #include "reference/evaluator/exact.hpp"
 #include "reference/evaluator/geometry.hpp"
 #include "reference/evaluator/integer_arithmetic.hpp"
+#include "reference/evaluator/quick_truth.hpp"
 
 namespace clgauge::evaluator {
 namespace {
@@ -45,7 +46,8 @@ Interval as_interval(const Precise& a) {
   return {value, value};
 }
 
-// MPFR is given doubles. For a double result, a secant restores what that rounded off an argument.
+// A built-in is given doubles. For a double result, a secant restores what that rounded off an
+// argument.
 Precise real_call(const Instruction& instruction, const Values& operands) {
   const Function& function = *instruction.function;
   std::array<Precise, kMaxArity> arguments{};
@@ -58,14 +60,14 @@ Precise real_call(const Instruction& instruction, const Values& operands) {
   }
   if (function.operation == "divide") return arguments[0] / arguments[1];
   if (function.operation == "fma") return arguments[0] * arguments[1] + arguments[2];
-  const Real truth = function.truth(call);
+  const Real truth = approximate_truth(function, call);
   Real correction = 0;
   for (std::size_t i = 0; call.type == &kDouble && i < function.arity(); ++i) {
     const Real lost = (arguments[i].head - call.arguments[i]) + arguments[i].tail;
     if (!std::islessgreater(lost, Real{0})) continue;
     Call nearby = call;
     nearby.arguments[i] = std::nextafter(call.arguments[i], lost > 0 ? kInfinity : -kInfinity);
-    const Real rise = function.truth(nearby) - truth;
+    const Real rise = approximate_truth(function, nearby) - truth;
     // Not across a jump.
     if (std::fabs(rise) < 0x1p-20)
       correction += rise * lost / (nearby.arguments[i] - call.arguments[i]);

@@ -1,6 +1,11 @@
 // An OpenCL loader layer that plants faults in a real driver. PLANTED_FAULTS holds them as JSON:
 //   "replace":  [[TEXT, NEW], ...]    rewrites program sources
+//   "only_device": TEXT               but only for devices whose name holds TEXT
 //   "drop_option": TEXT               removes that text from build options
+//   "add_option": TEXT                appends to them
+//   "board":    true                  acts as an OpenCL 1.0 FPGA board: it has no compiler, takes a
+//                                     source as a binary, and aborts at a later call or an
+//                                     unaligned transfer; it lists each load in the file `loads`
 //   "device":   {"QUERY": VALUE}      answers clGetDeviceInfo; QUERY is the number, in decimal
 //   "platform": NAME                  renames the platform
 //   "build":    {"if": TEXT, "do": ACTION}   for programs whose source or options hold TEXT
@@ -17,6 +22,7 @@
 #include <csignal>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
 #include <iostream>
 #include <nlohmann/json.hpp>
 #include <optional>
@@ -95,24 +101,81 @@ cl_int get_device_info(cl_device_id device, cl_device_info name, std::size_t roo
 
 cl_int get_platform_info(cl_platform_id platform, cl_platform_info name, std::size_t room,
                          void* out, std::size_t* size_out) {
+  constexpr std::string_view kOldest = "OpenCL 1.0 ";
+  if (name == CL_PLATFORM_VERSION && faults().contains("board"))
+    return answer(kOldest.data(), kOldest.size() + 1, room, out, size_out);
   if (name != CL_PLATFORM_NAME || !faults().contains("platform"))
     return driver->clGetPlatformInfo(platform, name, room, out, size_out);
   const std::string text = faults()["platform"];
   return answer(text.c_str(), text.size() + 1, room, out, size_out);
 }
 
-cl_program create_program(cl_context context, cl_uint /*count*/, const char** strings,
-                          const std::size_t* lengths, cl_int* status) {
-  std::string source(strings[0], lengths[0]);
-  for (const json& change : faults().value("replace", json::array()))
-    replace_all(source, change[0], change[1]);
+cl_program create_rewritten(cl_context context, std::string source, cl_int* status) {
+  cl_device_id device = nullptr;
+  driver->clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof(void*), &device, nullptr);
+  if (text_of(driver->clGetDeviceInfo, device, CL_DEVICE_NAME)
+          .find(faults().value("only_device", "")) != std::string::npos) {
+    for (const json& change : faults().value("replace", json::array()))
+      replace_all(source, change[0], change[1]);
+  }
   const char* text = source.c_str();
   return driver->clCreateProgramWithSource(context, 1, &text, nullptr, status);
 }
 
+cl_program create_program(cl_context context, cl_uint /*count*/, const char** strings,
+                          const std::size_t* lengths, cl_int* status) {
+  if (!faults().contains("board"))
+    return create_rewritten(
+        context, lengths != nullptr ? std::string(strings[0], lengths[0]) : strings[0], status);
+  *status = CL_COMPILER_NOT_AVAILABLE;
+  return nullptr;
+}
+
+cl_program load_board_image(cl_context context, cl_uint /*count*/, const cl_device_id* /*devices*/,
+                            const std::size_t* lengths, const unsigned char** images,
+                            cl_int* /*each*/, cl_int* status) {
+  std::ofstream("loads", std::ios::app) << lengths[0] << '\n';
+  return create_rewritten(context, {images[0], images[0] + lengths[0]}, status);
+}
+
+void require_aligned(const void* host) {
+  if (reinterpret_cast<std::uintptr_t>(host) % 64 != 0) std::abort();
+}
+
+template <class Result, class... Arguments>
+void forbid(Result (*&call)(Arguments...)) {
+  call = [](Arguments... /*ignored*/) -> Result { std::abort(); };
+}
+
+void act_as_board() {
+  layer.clCreateProgramWithBinary = load_board_image;
+  layer.clCreateBuffer = [](cl_context context, cl_mem_flags flags, std::size_t size, void* host,
+                            cl_int* status) {
+    require_aligned(host);
+    return driver->clCreateBuffer(context, flags, size, host, status);
+  };
+  layer.clEnqueueReadBuffer = [](cl_command_queue queue, cl_mem buffer, cl_bool blocks,
+                                 std::size_t offset, std::size_t size, void* host, auto... rest) {
+    require_aligned(host);
+    return driver->clEnqueueReadBuffer(queue, buffer, blocks, offset, size, host, rest...);
+  };
+  layer.clEnqueueWriteBuffer = [](cl_command_queue queue, cl_mem buffer, cl_bool blocks,
+                                  std::size_t offset, std::size_t size, const void* host,
+                                  auto... rest) {
+    require_aligned(host);
+    return driver->clEnqueueWriteBuffer(queue, buffer, blocks, offset, size, host, rest...);
+  };
+  forbid(layer.clEnqueueFillBuffer);
+  forbid(layer.clCreateCommandQueueWithProperties);
+  forbid(layer.clRetainDevice);
+  forbid(layer.clReleaseDevice);
+  forbid(layer.clCreateSubBuffer);
+  forbid(layer.clGetKernelArgInfo);
+}
+
 cl_int build_program(cl_program program, cl_uint count, const cl_device_id* devices,
                      const char* given, void (*notify)(cl_program, void*), void* data) {
-  std::string options = given;
+  std::string options = (given != nullptr ? given : "") + faults().value("add_option", "");
   const std::string source = text_of(driver->clGetProgramInfo, program, CL_PROGRAM_SOURCE);
   if (const auto status = misbehave("build", source + options, CL_BUILD_PROGRAM_FAILURE))
     return *status;
@@ -151,6 +214,7 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch,
   layer.clCreateProgramWithSource = create_program;
   layer.clBuildProgram = build_program;
   layer.clEnqueueNDRangeKernel = launch;
+  if (faults().contains("board")) act_as_board();
   *layer_dispatch_ret = &layer;
   *num_entries_ret = std::min<cl_uint>(num_entries, sizeof layer / sizeof(void*));
   return CL_SUCCESS;

@@ -38,6 +38,10 @@ Finished Sandbox::shell(const std::string& script, const Json& faults) const {
           fs::exists(path(results)) ? Json::parse(read(*this, results)) : Json()};
 }
 
+void write(const Sandbox& sandbox, const std::string& name, const std::string& text) {
+  write_file(sandbox.path(name), text);
+}
+
 std::string read(const Sandbox& sandbox, const std::string& name) {
   return read_user_file(sandbox.path(name), std::size_t{1} << 30U);
 }
@@ -48,11 +52,26 @@ Finished run(const std::string& arguments, const Json& faults) {
       "clgauge run --out out " + arguments + (has_samples ? "" : " --samples 2000"), faults);
 }
 
+Finished check(const std::string& source, const std::string& arguments, const Json& faults) {
+  const Sandbox sandbox;
+  write(sandbox, "k.cl", source);
+  return sandbox.shell(
+      "clgauge check k.cl --out out " + arguments +
+          (arguments.find("--flags") == std::string::npos ? " --flags no-std" : ""),
+      faults);
+}
+
+std::string probe_file(const std::string& name) {
+  return shell_word(CLGAUGE_SOURCE_DIR "/kernels/cl/probes/" + name + ".cl");
+}
+
+Json rewriting(const std::string& text, const std::string& planted) {
+  return {{"replace", Json::array({Json::array({text, planted})})}};
+}
+
 Json replacing(const std::string& call, const std::string& planted) {
   const std::string definition = "#define PROBE_CALL ";
-  return {
-      {"replace",
-       Json::array({Json::array({definition + call + "\n", definition + "(" + planted + ")\n"})})}};
+  return rewriting(definition + call + "\n", definition + "(" + planted + ")\n");
 }
 
 }  // namespace clgauge::test

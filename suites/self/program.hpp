@@ -39,12 +39,22 @@ class Sandbox {
   ScratchFolder folder_;
 };
 
+void write(const Sandbox& sandbox, const std::string& name, const std::string& text);
 // What a script wrote to a file of the sandbox.
 std::string read(const Sandbox& sandbox, const std::string& name);
 
 // `clgauge run`, with few samples unless `arguments` says otherwise.
 Finished run(const std::string& arguments, const Json& faults = Json::object());
 
+// `clgauge check` of this source, as the file k.cl, without -cl-std unless `arguments` names flags.
+Finished check(const std::string& source, const std::string& arguments,
+               const Json& faults = Json::object());
+
+// The shell word for a shipped probe's file.
+std::string probe_file(const std::string& name);
+
+// The faults that put `planted` wherever a source has `text`.
+Json rewriting(const std::string& text, const std::string& planted);
 // The faults that put `planted` in the place of the call `call`.
 Json replacing(const std::string& call, const std::string& planted);
 
