@@ -1,4 +1,5 @@
-clgauge_embed(embedded.cpp kernels/cl/*.cl kernels/cl/templates/* suites/*.toml harness/report/page.html)
+clgauge_embed(embedded.cpp kernels/cl/*.cl kernels/cl/templates/* suites/*.toml suites/toolchains/*.toml
+              harness/report/page.html harness/repro/repro.c.in)
 
 # What the build itself runs is kept apart, so that few changes translate the probes again.
 file(GLOB translation CONFIGURE_DEPENDS files.cpp tool.cpp translate/*.cpp)

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
 #include <cmath>
+#include <iterator>
 #include <numeric>
+#include <sstream>
 
 namespace clgauge {
 namespace {
@@ -37,6 +39,11 @@ std::vector<std::string> split(std::string_view text, char separator) {
     start = end + 1;
   }
   return pieces;
+}
+
+std::vector<std::string> words_of(const std::string& text) {
+  std::istringstream words(text);
+  return {std::istream_iterator<std::string>(words), {}};
 }
 
 std::string suggestion(std::string_view typed, const std::vector<std::string>& known) {

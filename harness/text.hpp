@@ -13,6 +13,9 @@ std::string trimmed(std::string_view text);
 // The trimmed pieces, empty ones included.
 std::vector<std::string> split(std::string_view text, char separator);
 
+// The pieces between runs of white space.
+std::vector<std::string> words_of(const std::string& text);
+
 // The end of an error message about a name that is not in `known`: the nearest name, or all.
 std::string suggestion(std::string_view typed, const std::vector<std::string>& known);
 

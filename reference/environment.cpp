@@ -33,8 +33,11 @@ BuildOptions BuildOptions::parse(std::string_view text) {
   BuildOptions options;
   std::istringstream words{std::string(text)};
   for (std::string word; words >> word;) {
+    options.mad_enable |= word == "-cl-mad-enable";
+    options.fpc |= word == "--fpc" || word == "-fpc";
+    options.fp_relaxed |= word == "--fp-relaxed" || word == "-fp-relaxed";
     if (word == "-cl-fast-relaxed-math") {
-      options.unsafe_math = options.finite_math = true;
+      options.fast_relaxed = options.unsafe_math = options.finite_math = true;
     } else if (word == "-cl-unsafe-math-optimizations") {
       options.unsafe_math = true;
     } else if (word == "-cl-finite-math-only") {
@@ -53,7 +56,8 @@ BuildOptions BuildOptions::parse(std::string_view text) {
       options.unknown.push_back(word);
     }
   }
-  if (options.unsafe_math) options.denorms_are_zero = options.no_signed_zeros = true;
+  if (options.unsafe_math)
+    options.denorms_are_zero = options.no_signed_zeros = options.mad_enable = true;
   return options;
 }
 

@@ -40,6 +40,10 @@ struct Capabilities {
   std::optional<IlogbMacros> ilogb;  // without them, either legal value is permitted
 
   [[nodiscard]] const FormatSupport& of(const Format& format) const;
+  // FPGA boards run doubles without saying so, so on an embedded device they are tried.
+  [[nodiscard]] bool may_have(const Format& format) const {
+    return of(format).supported || (embedded && &format == &kDouble);
+  }
   bool operator==(const Capabilities&) const = default;
 };
 
@@ -54,10 +58,15 @@ struct BuildOptions {
   bool finite_math = false;
   bool correctly_rounded = false;
   bool single_constants = false;
+  bool mad_enable = false;
+  bool fast_relaxed = false;
+  bool fpc = false;         // for FPGAs: chains keep extra bits, and end rounded toward zero
+  bool fp_relaxed = false;  // for FPGAs: chains are reordered
   std::optional<Version> language;
   std::vector<std::string> unknown;  // words that a driver need not accept
 
   static BuildOptions parse(std::string_view text);
+  [[nodiscard]] bool has_fpga_flag() const { return fpc || fp_relaxed; }
   // Without -cl-std, a device compiles the newest OpenCL C 1.x that it has.
   [[nodiscard]] Version language_on(const Capabilities& device) const;
 };

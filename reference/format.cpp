@@ -20,6 +20,16 @@ double binade(double value) {
   return std::bit_cast<double>(std::bit_cast<Bits>(value) & kDoubleExponentMask);
 }
 
+// The hardware rounds to nearest; a directed rounding is at most one step from that.
+template <class Number>
+double narrowed(Real value, Rounding mode) {
+  const auto nearest = static_cast<Number>(value);
+  if (mode == Rounding::Nearest || nearest == value) return nearest;
+  const bool goes_up = mode == Rounding::Up || (mode == Rounding::TowardZero && value < 0);
+  if (goes_up == (nearest > value)) return nearest;
+  return std::nextafter(nearest, static_cast<Number>(goes_up ? kInfinity : -kInfinity));
+}
+
 // Turns a two's complement ordinal into sign and magnitude.
 template <class Word>
 Word flip_if_negative(Word ordinal, Word magnitude_mask) {
@@ -90,6 +100,8 @@ Bits Format::encode(Real value) const {
 
 double Format::round(Real value, Rounding mode) const {
   if (!std::isfinite(value)) return static_cast<double>(value);
+  if (this == &kFloat) return narrowed<float>(value, mode);
+  if (this == &kDouble) return narrowed<double>(value, mode);
   const Real step = ulp(value);
   const Real rounded = round_to_integer(value / step, mode) * step;
   if (std::fabs(rounded) <= max_finite) return static_cast<double>(rounded);

@@ -21,6 +21,8 @@ std::string_view waiver_for(const Function& function, const Format& type,
   if (function.family == Family::Native) {
     return "the accuracy of native_ functions is implementation-defined";
   }
+  if (&type == &kDouble && !device.double_precision.supported)
+    return "the device does not claim to have doubles";
   if (options.unsafe_math) {
     if (&type != &kFloat) return "the specification bounds relaxed math for float only";
     if (before_2_0) return "relaxed math has no bounds before OpenCL C 2.0";
@@ -76,6 +78,8 @@ Rule rule_for(const Function& result, const Format& type, const Capabilities& de
         result.mode_following != ModeFollowing::Always &&
         (result.mode_following != ModeFollowing::InFloat || &type == &kHalf);
   }
+  rule.may_round_toward_zero |=
+      options.fpc && (result.family == Family::Arithmetic || result.operation == "fma");
   rule.flushes = !support.subnormals || (options.denorms_are_zero && &type != &kHalf) ||
                  result.family == Family::Half || native;
   rule.ignores_zero_sign = options.no_signed_zeros || native;

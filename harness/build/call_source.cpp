@@ -4,10 +4,7 @@
 #include <bit>
 
 #include "harness/build/macros.hpp"
-#include "harness/build/source.hpp"
 #include "harness/embedded.hpp"
-#include "harness/errors.hpp"
-#include "harness/plan/selection.hpp"
 
 namespace clgauge {
 namespace {
@@ -41,15 +38,6 @@ std::string call_source(const WrittenCall& call, const CallLayout::Place& place)
   if (overload.half_access() == HalfAccess::Load) macros.define("PROBE_LOADS_HALVES", "1");
   if (overload.half_access() == HalfAccess::Store) macros.define("PROBE_STORES_HALVES", "1");
   return macros.around(embedded_file("kernels/cl/call.cl"));
-}
-
-LaneOperands operands_of(const Overload& overload, const Example& example) {
-  LaneOperands operands{};
-  for (std::size_t lane = 0; lane < overload.width; ++lane) {
-    operands[lane] = parse_operands(
-        overload, lane < example.lane_bits.size() ? example.lane_bits[lane] : example.input_bits);
-  }
-  return operands;
 }
 
 }  // namespace
@@ -98,31 +86,6 @@ std::string calls_source(const std::string& kernel, std::span<const WrittenCall>
   constexpr std::string_view kInclusion = "#include \"call.cl\"\n";
   std::string source(embedded_file("kernels/cl/calls.cl"));
   return macros.around(source.replace(source.find(kInclusion), kInclusion.size(), body));
-}
-
-StandaloneCall standalone_call(const Case& what, const Example& example, std::size_t work_items) {
-  const Overload overload = what.overload();
-  const std::size_t result = example.second_result ? 1 : 0;
-  if (result >= overload.results.size() || example.lane >= overload.results[result].lanes ||
-      example.literals.size() > overload.operands.size()) {
-    throw UsageError("the recorded result does not fit " + what.id());
-  }
-  Literals literals;
-  std::ranges::copy(example.literals, literals.begin());
-  const std::array calls{WrittenCall{&overload, &literals}};
-  const CallLayout layout(calls);
-  const Format& format = *overload.results[result].format;
-  StandaloneCall call{calls_source(kernel_name(what), calls),
-                      kernel_name(what),
-                      work_items,
-                      std::vector<std::byte>(layout.input_bytes * work_items),
-                      layout.output_bytes * work_items,
-                      &format,
-                      layout.places[0].results[result] * work_items + example.lane * format.bytes};
-  const LaneOperands operands = operands_of(overload, example);
-  for (std::size_t i = 0; i < work_items; ++i)
-    store_operands(calls[0], layout.places[0], operands, call.input.data(), work_items, i);
-  return call;
 }
 
 }  // namespace clgauge

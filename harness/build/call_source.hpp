@@ -39,18 +39,4 @@ void store_operands(const WrittenCall& call, const CallLayout::Place& place,
 // The kernel takes the output buffer, then the input buffer.
 std::string calls_source(const std::string& kernel, std::span<const WrittenCall> calls);
 
-// One recorded call as a kernel of its own, with all that a host program needs to launch it.
-struct StandaloneCall {
-  std::string source;
-  std::string kernel;
-  std::size_t work_items;        // all of them get the same operands
-  std::vector<std::byte> input;  // never empty
-  std::size_t output_bytes;
-  const Format* result_format;
-  std::size_t result_offset;  // in bytes, of the first work-item's lane that the example is about
-};
-
-// For any `builtin` or `literal` case. Throws UsageError if the example does not fit the case.
-StandaloneCall standalone_call(const Case& what, const Example& example, std::size_t work_items);
-
 }  // namespace clgauge

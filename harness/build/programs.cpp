@@ -141,7 +141,7 @@ std::optional<IlogbMacros> read_ilogb_macros(Session& session, const Task& task)
   const Watch watch = session.parent.watch(Step::Build, task);
   const Build build = session.build(std::string(embedded_file(kTrivialProgram)), task.options);
   if (!build.succeeded()) return std::nullopt;
-  std::array<cl_int, 2> values{};
+  alignas(64) std::array<cl_int, 2> values{};
   const cl::Buffer buffer(session.context, CL_MEM_COPY_HOST_PTR, sizeof values, values.data());
   cl::Kernel kernel(build.program, "ilogb_macros");
   kernel.setArg(0, buffer);

@@ -82,6 +82,25 @@ void add_translate_options(po::options_description& options, CommandLine& line) 
   add_kernel_options(options, line);
 }
 
+void add_build_options(po::options_description& options, CommandLine& line) {
+  add_toolchain_options(options, line);
+  options.add_options()("out", po::value(&line.offline.images)->value_name("DIR"),
+                        "the same as --images");
+  options.add_options()("dry-run", po::bool_switch(&line.dry_run),
+                        "only say how many images are needed");
+  add_selection_options(options, line);
+}
+
+void add_repro_options(po::options_description& options, CommandLine& line) {
+  options.add_options()("out", text_into(line.out, "DIR")->required(),
+                        "a new folder for the bundle, or for one bundle per fault");
+  options.add_options()("device", text_into(line.device, "TEXT"), "only this device of the run");
+  options.add_options()("baseline", text_into(line.baseline, "FILE"),
+                        "a baseline that may know the last good version");
+  add_toolchain_options(options, line);
+  add_timeout_option(options, line);
+}
+
 struct Command {
   std::string_view name;
   std::string_view paths;  // a word for each; "..." allows more, and brackets none
@@ -114,6 +133,13 @@ constexpr auto kCommands = std::to_array<Command>({
      translate_command, add_translate_options,
      "  clgauge translate dct.cl -D N=256 --out dct.json\n"
      "  clgauge translate generated-1..100 --out translations\n"},
+    {"repro", " DIR [CASE]", "Turn findings into vendor bug reports with reproducers",
+     repro_command, add_repro_options,
+     "  clgauge repro tonight builtin/cos/float4/default --out cos-bug\n"
+     "  clgauge repro tonight --out bugs\n"},
+    {"build", "", "Compile images ahead, for an FPGA board", build_command, add_build_options,
+     "  clgauge build --suite fpga --toolchain aoc --board de5net_a7 --images images\n"
+     "  clgauge run --suite fpga --images images\n"},
     {"baseline", " DIR", "Write or update a file of a run's known findings", baseline_command,
      add_baseline_options, "  clgauge baseline tonight --out known.txt\n"},
     {"compare", " OLD_DIR NEW_DIR", "Show what is new, fixed or has drifted between two runs",
@@ -211,6 +237,17 @@ const Command& find_command(const std::string& name) {
 bool asks_for_help(const std::string& word) { return word == "--help" || word == "-h"; }
 
 }  // namespace
+
+std::optional<ToolchainChoice> CommandLine::toolchain_choice() const {
+  ToolchainChoice choice = offline;
+  if (choice.name.empty() && choice.images.empty()) {
+    if (!choice.board.empty()) throw UsageError("--board needs --toolchain");
+    return std::nullopt;
+  }
+  // An image for a board takes hours, so it is always kept.
+  if (!choice.board.empty() && choice.images.empty()) choice.images = "clgauge-images";
+  return choice;
+}
 
 CommandLine parse_command_line(const std::vector<std::string>& words) {
   if (words.empty()) throw UsageError("no command given; try `clgauge run`, or `clgauge --help`");

@@ -9,6 +9,7 @@
 #include "harness/isolate/timeouts.hpp"
 #include "harness/kernel/settings.hpp"
 #include "harness/plan/selection.hpp"
+#include "harness/toolchain/choice.hpp"
 #include "harness/translate/source_file.hpp"
 
 namespace clgauge {
@@ -35,6 +36,12 @@ struct CommandLine {
   bool resume = false;
   bool json = false;
   bool all = false;
+  ToolchainChoice offline;
+  std::size_t cases_per_image = kCasesPerImage;
+  bool dry_run = false;
+
+  // Nothing if the driver is to compile. Throws UsageError.
+  [[nodiscard]] std::optional<ToolchainChoice> toolchain_choice() const;
 };
 
 // `words` leaves out the program's name. Throws UsageError.

@@ -15,6 +15,8 @@ ExitStatus run_command(const CommandLine& line);
 ExitStatus check_command(const CommandLine& line);
 ExitStatus layout_command(const CommandLine& line);
 ExitStatus translate_command(const CommandLine& line);
+ExitStatus build_command(const CommandLine& line);
+ExitStatus repro_command(const CommandLine& line);
 ExitStatus report_command(const CommandLine& line);
 ExitStatus baseline_command(const CommandLine& line);
 ExitStatus compare_command(const CommandLine& line);

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <iostream>
 
+#include "harness/isolate/channel.hpp"
 #include "harness/isolate/child_process.hpp"
+#include "harness/kernel/generator.hpp"
 #include "harness/report/progress.hpp"
 #include "harness/text.hpp"
 
@@ -13,7 +15,11 @@ namespace {
 class DeviceRun {
  public:
   DeviceRun(const RunContext& context, RunResults& run, std::size_t device)
-      : context_(context), run_(run), number_(device), results_(run.devices[device]) {
+      : context_(context),
+        run_(run),
+        number_(device),
+        results_(run.devices[device]),
+        cases_(context.plan.cases) {
     // A case that could not be judged gets another try.
     for (CaseResult& result : results_.cases) {
       if (result.status != Status::Inconclusive && !result.reason.starts_with(kSkippedByBaseline))
@@ -24,10 +30,11 @@ class DeviceRun {
   }
 
   bool complete() {
-    execute(remaining_tasks(), [&](const CaseResult& result) { record(result); });
+    run_remaining();
+    run_generated_kernels();
     if (expectations_) repeat_unexpected_findings(*expectations_);
     std::map<std::string, Trace> used;
-    for (const Case& what : context_.plan.cases) {
+    for (const Case& what : cases_) {
       auto entry = finished_.extract(what.id());
       if (!entry) continue;
       CaseResult& result = results_.cases.emplace_back(std::move(entry.mapped()));
@@ -35,7 +42,7 @@ class DeviceRun {
       used.insert(results_.traces.extract(result.trace));
     }
     results_.traces = std::move(used);
-    return results_.cases.size() == context_.plan.cases.size() && !interrupted();
+    return results_.cases.size() == cases_.size() && !interrupted();
   }
 
  private:
@@ -48,6 +55,7 @@ class DeviceRun {
     if (!section)
       return note(
           "there is no baseline for this device, driver and suite, so every finding counts");
+    results_.baseline_driver = section->driver;
     if (!expectations_.emplace(std::move(*section), run_.settings).has_same_inputs()) {
       note("the baseline was made with other inputs, so only statuses are compared");
     }
@@ -68,17 +76,19 @@ class DeviceRun {
     finished_[result.id] = result;
   }
 
-  [[nodiscard]] std::optional<std::string> reason_to_skip(const Task& task) const {
+  [[nodiscard]] std::optional<std::string> reason_to_skip(Task& task) const {
     if (const auto note =
             expectations_ ? expectations_->asks_to_skip(task.what.id()) : std::nullopt) {
       return std::string(kSkippedByBaseline) + (note->empty() ? "" : ": " + *note);
     }
-    return clgauge::reason_to_skip(task, results_.device.capabilities);
+    const std::optional<std::string> reason =
+        clgauge::reason_to_skip(task, results_.device.capabilities);
+    return reason || !context_.offline ? reason : context_.offline->prepare(task, results_.device);
   }
 
   std::vector<Task> remaining_tasks() {
     std::vector<Task> tasks;
-    for (const Case& what : context_.plan.cases) {
+    for (const Case& what : cases_) {
       if (finished_.contains(what.id())) continue;
       Task task = task_for(what, context_.plan, results_.device.capabilities);
       if (const auto reason = reason_to_skip(task)) {
@@ -91,14 +101,43 @@ class DeviceRun {
     return tasks;
   }
 
+  void run_remaining() {
+    execute(remaining_tasks(), [&](const CaseResult& result) { record(result); });
+  }
+
+  // Each seed has kernels of its own, which follow those that the suites name.
+  void run_generated_kernels() {
+    const Plan& plan = context_.plan;
+    const Clock::time_point start = Clock::now();
+    std::uint64_t next = 100000 * (1 + plan.inputs.seed % 9000);
+    for (bool is_useful = true;
+         is_useful && !interrupted() &&
+         Clock::now() - start < std::chrono::seconds(plan.generate_seconds);) {
+      // Batches are small at first and towards the end, so that the time is kept.
+      const auto spent =
+          std::chrono::duration_cast<std::chrono::seconds>(Clock::now() - start).count();
+      const std::uint64_t end =
+          next + std::clamp<std::uint64_t>(
+                     std::min<std::uint64_t>(spent, plan.generate_seconds - spent), 4, 64);
+      for (; next < end; ++next) {
+        for (const std::string& flags : plan.generate_flags)
+          cases_.push_back(Case::of_kernel(CaseKind::Kernel, generated_name(next), flags));
+      }
+      run_remaining();
+      const auto last = finished_.find(cases_.back().id());
+      is_useful = last != finished_.end() && last->second.status != Status::Skip;
+    }
+  }
+
   void repeat_unexpected_findings(const Expectations& expectations) {
     std::vector<Task> tasks;
-    for (const Case& what : context_.plan.cases) {
+    for (const Case& what : cases_) {
       const auto entry = finished_.find(what.id());
       if (entry == finished_.end() || entry->second.repeated || !is_finding(entry->second.status))
         continue;
       expectations.mark(entry->second);
-      if (entry->second.is_regression()) tasks.push_back({what, entry->second.options});
+      Task task = task_for(what, context_.plan, results_.device.capabilities);
+      if (entry->second.is_regression() && !reason_to_skip(task)) tasks.push_back(task);
     }
     if (!tasks.empty() && !interrupted())
       std::cerr << "  running " << counted(tasks.size(), "unexpected finding") << " again\n";
@@ -136,6 +175,7 @@ class DeviceRun {
   RunResults& run_;
   std::size_t number_;
   DeviceResults& results_;
+  std::vector<Case> cases_;
   std::map<std::string, CaseResult> finished_;
   std::optional<Expectations> expectations_;
 };

@@ -4,6 +4,7 @@
 #include "harness/isolate/scheduler.hpp"
 #include "harness/qualify/expectations.hpp"
 #include "harness/record/results_folder.hpp"
+#include "harness/toolchain/offline.hpp"
 
 namespace clgauge {
 
@@ -11,6 +12,7 @@ struct RunContext {
   const Plan& plan;
   const Limits& limits;
   const std::optional<BaselineSource>& baselines;
+  const std::optional<Offline>& offline;
   ResultsFolder& folder;
 };
 

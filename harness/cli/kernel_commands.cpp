@@ -104,7 +104,9 @@ ExitStatus check_command(const CommandLine& given) {
   };
   const CheckSteps steps{words_naming_kernel(line), translate_for_devices,
                          [](const RunResults& run) { print_side_by_side(std::cout, run); }};
-  return exit_status(perform_run(line, make_check_plan(line.selection, probe.name), steps));
+  Plan plan = make_check_plan(line.selection, probe.name);
+  plan.user_kernel = std::make_shared<const KernelProbe>(probe);
+  return exit_status(perform_run(line, plan, steps));
 }
 
 ExitStatus translate_command(const CommandLine& line) {

@@ -1,5 +1,4 @@
 #include <fmt/chrono.h>
-#include <sys/utsname.h>
 
 #include <iostream>
 
@@ -15,15 +14,10 @@
 namespace clgauge {
 namespace {
 
-// Without the host's name, since results get attached to public bug reports.
-std::string system_name() {
-  utsname system{};
-  uname(&system);
-  return fmt::format("{} {} {}", system.sysname, system.release, system.machine);
-}
-
 RunResults new_run(const CommandLine& line, const Plan& plan) {
   std::string selected = plan.custom_options;
+  if (const auto offline = line.toolchain_choice())
+    selected += '\n' + offline->name + '\n' + offline->board;
   for (const Case& what : plan.cases) selected += '\n' + what.id();
   return {.version = CLGAUGE_VERSION,
           .started = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))),
@@ -53,11 +47,17 @@ RunResults perform_run(const CommandLine& line) {
 
 RunResults perform_run(const CommandLine& line, Plan plan, const std::optional<CheckSteps>& check) {
   RunResults run = new_run(line, plan);
+  run.settings.toolchain = line.toolchain_choice();
+  if (line.shard && plan.generate_seconds > 0)
+    throw UsageError("--generate cannot be sharded; give each machine its own --seed");
   if (line.shard) run.shard = keep_shard(plan, *line.shard);
   if (line.resume && !line.out)
     throw UsageError("--resume needs --out, the folder of the run to continue");
   const std::optional<BaselineSource> baselines =
       line.baseline ? std::optional(BaselineSource(*line.baseline)) : std::nullopt;
+
+  std::optional<Offline> offline;
+  if (run.settings.toolchain) offline.emplace(*run.settings.toolchain, plan, line.cases_per_image);
 
   const Inventory inventory = take_inventory();
   for (const std::string& problem : inventory.problems)
@@ -78,13 +78,13 @@ RunResults perform_run(const CommandLine& line, Plan plan, const std::optional<C
   catch_interrupts();
   folder.start_journal(run);
 
-  const Limits limits{line.timeouts, line.cores};
+  const Limits limits{line.timeouts, line.cores, run.settings.toolchain};
   bool finished = true;
   for (std::size_t i = 0; i < run.devices.size(); ++i) {
     DeviceResults& results = run.devices[i];
     std::cout << fmt::format("Device {}: {}\n", results.device.index, device_title(results.device))
               << std::flush;
-    finished &= run_device({plan, limits, baselines, folder}, run, i);
+    finished &= run_device({plan, limits, baselines, offline, folder}, run, i);
     print_device_summary(std::cout, run.settings, results);
   }
   if (!finished) run.problems.emplace_back(kUnfinished);

@@ -15,7 +15,10 @@ po::typed_value<std::string>* text_into(std::optional<std::string>& target,
 // --device, --flags and --options.
 void add_target_options(po::options_description& options, CommandLine& line);
 void add_selection_options(po::options_description& options, CommandLine& line);
-// --out, --timeout, --seed and --jobs.
+// --toolchain, --board, --images and --cases-per-image.
+void add_toolchain_options(po::options_description& options, CommandLine& line);
+void add_timeout_option(po::options_description& options, CommandLine& line);
+// --out, --timeout, --seed, --jobs and the toolchain options.
 void add_execution_options(po::options_description& options, CommandLine& line);
 void add_run_options(po::options_description& options, CommandLine& line);
 

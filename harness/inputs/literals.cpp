@@ -42,6 +42,30 @@ std::string integer_spelling(const Format& format, Bits bits) {
   return fmt::format("{}{}", value, suffix);
 }
 
+// The format that a literal for this operand has before it is converted.
+const Format& written_format(const CallRule& rule, std::size_t position) {
+  const Format& format = *rule.overload().operands[position].format;
+  return &format == &kDouble && rule.options().single_constants ? kFloat : format;
+}
+
+std::string spelling(const CallRule& rule, std::size_t position, Bits bits) {
+  const Format& type = *rule.overload().operands[position].format;
+  if (type.is_integer()) return integer_spelling(type, bits);
+  const double value = type.decode(bits);
+  // Nothing says which bits NAN has.
+  if (std::isnan(value) && rule.overload().function->reads_nan_bits) {
+    return fmt::format("as_{}({})", type.name,
+                       integer_spelling(integer_format(type.bytes, Format::Kind::Unsigned), bits));
+  }
+  const bool is_double = &type == &kDouble && std::isfinite(value);
+  const bool needs_cast =
+      &type != &kFloat && (!is_double || &written_format(rule, position) != &type);
+  const std::string cast = needs_cast ? fmt::format("({})", type.name) : "";
+  if (std::isnan(value)) return cast + "NAN";
+  if (std::isinf(value)) return cast + (value < 0 ? "-INFINITY" : "INFINITY");
+  return fmt::format("{}{:a}{}", cast, value, is_double ? "" : "f");
+}
+
 class LiteralSites {
  public:
   explicit LiteralSites(const CallInputs& inputs)
@@ -65,15 +89,8 @@ class LiteralSites {
     return *overload_.operands[position].format;
   }
 
-  // The format that a literal for this operand has before it is converted.
-  [[nodiscard]] const Format& written_format(std::size_t position) const {
-    const bool narrowed =
-        &format(position) == &kDouble && inputs_.rule().options().single_constants;
-    return narrowed ? kFloat : format(position);
-  }
-
   [[nodiscard]] Bits spellable(std::size_t position, Bits bits) const {
-    if (&written_format(position) == &format(position)) return bits;
+    if (&written_format(inputs_.rule(), position) == &format(position)) return bits;
     return kDouble.encode(kFloat.round(kDouble.decode(bits)));
   }
 
@@ -83,9 +100,10 @@ class LiteralSites {
   }
 
   [[nodiscard]] std::vector<Bits> constants(std::size_t position, bool folded) const {
-    std::vector<Real> values = rewritten_constants(written_format(position));
+    std::vector<Real> values = rewritten_constants(written_format(inputs_.rule(), position));
     if (folded)
-      std::ranges::copy(folded_constants(written_format(position)), std::back_inserter(values));
+      std::ranges::copy(folded_constants(written_format(inputs_.rule(), position)),
+                        std::back_inserter(values));
     if (overload_.family() == Family::Conversion)
       std::ranges::copy(conversion_edges(*overload_.results[0].format), std::back_inserter(values));
     std::vector<Bits> list;
@@ -115,34 +133,6 @@ class LiteralSites {
     return tuples;
   }
 
-  [[nodiscard]] std::string spelling(std::size_t position, Bits bits) const {
-    const Format& type = format(position);
-    if (type.is_integer()) return integer_spelling(type, bits);
-    const double value = type.decode(bits);
-    // Nothing says which bits NAN has.
-    if (std::isnan(value) && overload_.function->reads_nan_bits) {
-      return fmt::format(
-          "as_{}({})", type.name,
-          integer_spelling(integer_format(type.bytes, Format::Kind::Unsigned), bits));
-    }
-    const bool is_double = &type == &kDouble && std::isfinite(value);
-    const bool needs_cast = &type != &kFloat && (!is_double || &written_format(position) != &type);
-    const std::string cast = needs_cast ? fmt::format("({})", type.name) : "";
-    if (std::isnan(value)) return cast + "NAN";
-    if (std::isinf(value)) return cast + (value < 0 ? "-INFINITY" : "INFINITY");
-    return fmt::format("{}{:a}{}", cast, value, is_double ? "" : "f");
-  }
-
-  [[nodiscard]] std::string spelling(std::size_t position, const LaneOperands& operands) const {
-    const ValueShape& shape = overload_.operands[position];
-    std::vector<std::string> lanes;
-    for (std::size_t lane = 0; lane < shape.lanes; ++lane)
-      lanes.push_back(spelling(position, operands[lane][position]));
-    if (shape.lanes == 1) return lanes.front();
-    if (std::ranges::count(lanes, lanes.front()) == std::ssize(lanes)) lanes.resize(1);
-    return fmt::format("({})({})", shape.name(), fmt::join(lanes, ", "));
-  }
-
   // Lane after lane from `first` on, and around again. Scalar operands are the first tuple's.
   [[nodiscard]] LaneOperands in_lanes(std::span<const Operands> tuples, std::size_t first) const {
     LaneOperands operands{};
@@ -162,7 +152,8 @@ class LiteralSites {
 
   void add_folded_call(const LaneOperands& operands, bool everyday) {
     CallSite site{.operands = operands, .varies = false, .everyday = everyday};
-    for (std::size_t i = 0; i < arity_; ++i) site.literals[i] = spelling(i, operands);
+    for (std::size_t i = 0; i < arity_; ++i)
+      site.literals[i] = literal_text(inputs_.rule(), i, operands);
     add(std::move(site));
   }
 
@@ -181,7 +172,7 @@ class LiteralSites {
   [[nodiscard]] CallSite with_one_literal(std::size_t position,
                                           std::span<const Operands> tuples) const {
     CallSite site{.operands = in_lanes(tuples, 0)};
-    site.literals[position] = spelling(position, site.operands);
+    site.literals[position] = literal_text(inputs_.rule(), position, site.operands);
     site.everyday = std::ranges::all_of(tuples, [&](const Operands& tuple) {
       return overload_.function->everyday[position].contains(
           format(position).value(tuple[position]));
@@ -203,7 +194,8 @@ class LiteralSites {
   // Whether -cl-single-precision-constant rounds a literal is asked once, of multiplication.
   void add_double_without_a_suffix() {
     constexpr double kInexactAsFloat = 0.1;
-    if (overload_.function->name != "multiply" || &written_format(1) == &format(1)) return;
+    if (overload_.function->name != "multiply" || &written_format(inputs_.rule(), 1) == &format(1))
+      return;
     const Operands rounded{0, kDouble.encode(kFloat.round(kInexactAsFloat))};
     if (!inputs_.sampler().in_range(1, rounded[1])) return;
     CallSite site = with_one_literal(1, {&rounded, 1});
@@ -218,6 +210,16 @@ class LiteralSites {
 };
 
 }  // namespace
+
+std::string literal_text(const CallRule& rule, std::size_t position, const LaneOperands& operands) {
+  const ValueShape& shape = rule.overload().operands[position];
+  std::vector<std::string> lanes;
+  for (std::size_t lane = 0; lane < shape.lanes; ++lane)
+    lanes.push_back(spelling(rule, position, operands[lane][position]));
+  if (shape.lanes == 1) return lanes.front();
+  if (std::ranges::count(lanes, lanes.front()) == std::ssize(lanes)) lanes.resize(1);
+  return fmt::format("({})({})", shape.name(), fmt::join(lanes, ", "));
+}
 
 std::vector<CallSite> literal_sites(const CallInputs& inputs) {
   return LiteralSites(inputs).list();

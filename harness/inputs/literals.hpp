@@ -5,6 +5,9 @@
 
 namespace clgauge {
 
+// One operand as the source spells it.
+std::string literal_text(const CallRule& rule, std::size_t position, const LaneOperands& operands);
+
 // Only those that a valid program may hold.
 std::vector<CallSite> literal_sites(const CallInputs& inputs);
 

@@ -42,6 +42,11 @@ bool is_long(const InputSettings& inputs) {
   return inputs.samples >= kLongSweep || inputs.search_seconds > 0;
 }
 
+// A board holds one image at a time.
+bool loads_images(const Limits& limits) {
+  return limits.toolchain && !limits.toolchain->images.empty();
+}
+
 Status status_for(Kind kind) {
   if (kind == Kind::DriverError) return Status::Error;
   return kind == Kind::Timeout ? Status::Timeout : Status::Crash;
@@ -55,7 +60,8 @@ class Scheduler {
         inputs_(inputs),
         limits_(limits),
         events_(events),
-        workers_(is_long(inputs) ? 1 : std::min(limits.cores, kMostWorkers)),
+        workers_(is_long(inputs) || loads_images(limits) ? 1
+                                                         : std::min(limits.cores, kMostWorkers)),
         impatient_(!is_long(inputs)) {}
 
   void run(const std::vector<Task>& tasks) {
@@ -111,6 +117,7 @@ class Scheduler {
                  {"seed", inputs_.seed},
                  {"search", inputs_.search_seconds},
                  {"leads", inputs_.leads},
+                 {"image", job.front().image},
                  {"cores", std::max<std::size_t>(limits_.cores / workers_, 1)}};
     for (const Task& task : job)
       request["tasks"].push_back({{"id", task.what.id()}, {"options", task.options}});
@@ -122,15 +129,10 @@ class Scheduler {
     return request;
   }
 
-  void open(SupervisedWorker& worker) const {
-    const Reply opened = worker.ask({{"open", device_}});
-    if (opened.mishap) throw std::runtime_error("cannot open the device: " + opened.mishap->what);
-  }
-
   // Runs a literal case's calls one by one, in a new process, for the one that causes its mishap.
   void find_guilty_call(const Job& job, CaseResult& result) const {
     SupervisedWorker worker;
-    open(worker);
+    open_device(worker, device_, limits_.toolchain);
     Json request = request_for(job);
     request["one_by_one"] = true;
     std::optional<Example> guilty;
@@ -155,7 +157,7 @@ class Scheduler {
     const bool alone = assignment.job.size() == 1;
     if (!slot.worker || alone || slot.tasks_done >= kTasksPerWorker) {
       slot.tasks_done = 0;
-      open(slot.worker.emplace());
+      open_device(slot.worker.emplace(), device_, limits_.toolchain);
     }
     slot.tasks_done += assignment.job.size();
     const Timeouts timeouts{limits_.timeouts.build,

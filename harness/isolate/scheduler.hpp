@@ -12,6 +12,7 @@ namespace clgauge {
 struct Limits {
   Timeouts timeouts;
   std::size_t cores;
+  std::optional<ToolchainChoice> toolchain{};
 };
 
 // Never called by two threads at once.

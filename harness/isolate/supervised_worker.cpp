@@ -86,4 +86,12 @@ Reply SupervisedWorker::ask(const Json& request, const Timeouts& timeouts,
   }
 }
 
+void open_device(SupervisedWorker& worker, const DeviceInfo& device,
+                 const std::optional<ToolchainChoice>& toolchain) {
+  Json request{{"open", device}};
+  if (toolchain && toolchain->images.empty()) request["toolchain"] = *toolchain;
+  const Reply opened = worker.ask(request);
+  if (opened.mishap) throw std::runtime_error("cannot open the device: " + opened.mishap->what);
+}
+
 }  // namespace clgauge

@@ -36,4 +36,8 @@ class SupervisedWorker {
   ChildProcess child_;
 };
 
+// Throws if it cannot.
+void open_device(SupervisedWorker& worker, const DeviceInfo& device,
+                 const std::optional<ToolchainChoice>& toolchain);
+
 }  // namespace clgauge

@@ -18,6 +18,8 @@
 #include "harness/launch/sweep.hpp"
 #include "harness/record/json.hpp"
 #include "harness/report/faults.hpp"
+#include "harness/repro/trial.hpp"
+#include "harness/toolchain/preflight.hpp"
 
 namespace clgauge {
 namespace {
@@ -25,10 +27,7 @@ namespace {
 // A nightly driver changes while its version stays, so no build may come from an earlier run.
 void keep_driver_caches_private(const std::filesystem::path& scratch) {
   setenv("POCL_CACHE_DIR", scratch.c_str(), 1);
-  setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
-  setenv("CUDA_CACHE_DISABLE", "1", 1);
-  setenv("NEO_CACHE_PERSISTENT", "0", 1);
-  setenv("AMD_COMGR_CACHE", "0", 1);
+  for (const auto& [name, value] : kCacheSwitches) setenv(name, value, 1);
 }
 
 // However the parent ends, and even if the driver hangs, so do this process and those it started.
@@ -66,8 +65,11 @@ class Worker {
   Json answer(const Json& request) {
     if (request.contains("list")) return list_devices();
     if (request.contains("load")) return why_unusable({"", request["load"]}).value_or("");
+    if (request.contains("trial")) return trials_.serve(*session_, request);
     if (request.contains("open")) {
       open(request["open"]);
+      if (request.contains("toolchain"))
+        session_->toolchain = Toolchain::load(request["toolchain"]);
     } else {
       run(request);
     }
@@ -99,8 +101,12 @@ class Worker {
                                  : parse_case_id(id),
                      task["options"], user_kernel});
     }
+    session_->image = request["image"];
+    job = preflight_.admitted(*session_, job);
+    if (job.empty()) return;
     if (job.front().what.is_whole_kernel()) {
-      for (const Task& task : job) run_kernel_case(*session_, task, request["seed"]);
+      for (const Task& task : job)
+        parent_.result(kernel_case_result(*session_, task, request["seed"]));
       return;
     }
     InputSettings settings{
@@ -123,6 +129,8 @@ class Worker {
 
   ParentLink& parent_;
   std::optional<Session> session_;
+  Preflight preflight_;
+  TrialServer trials_;
 };
 
 }  // namespace

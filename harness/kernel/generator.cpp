@@ -55,6 +55,10 @@ std::uint64_t number_in(std::string_view text) {
 
 }  // namespace
 
+std::string generated_name(std::uint64_t number) {
+  return fmt::format("{}{}", kGeneratedPrefix, number);
+}
+
 std::vector<std::string> generated_names(std::string_view text) {
   text.remove_prefix(kGeneratedPrefix.size());
   const std::size_t dots = text.find("..");
@@ -65,7 +69,7 @@ std::vector<std::string> generated_names(std::string_view text) {
     throw UsageError("generated-FIRST..LAST must name from 1 to 100,000 kernels");
   std::vector<std::string> names;
   for (std::uint64_t number = first; number <= last; ++number)
-    names.push_back(fmt::format("{}{}", kGeneratedPrefix, number));
+    names.push_back(generated_name(number));
   return names;
 }
 

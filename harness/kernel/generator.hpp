@@ -1,6 +1,7 @@
 // Kernels made up from a grammar. The name generated-N always stands for the same one.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,6 +10,7 @@ namespace clgauge {
 
 inline constexpr std::string_view kGeneratedPrefix = "generated-";
 
+std::string generated_name(std::uint64_t number);
 // From "generated-7" or "generated-1..100". Throws UsageError.
 std::vector<std::string> generated_names(std::string_view text);
 

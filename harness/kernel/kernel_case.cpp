@@ -57,9 +57,9 @@ class KernelCase {
     return *build_;
   }
 
-  // FPGA boards run doubles without saying so. Some other drivers compile them and then crash.
+  // FPGA boards run doubles without saying so.
   bool has_unadvertised_doubles() {
-    if (!device().embedded || !compiles(probe_, with_doubles()) || !build().succeeded())
+    if (!device().may_have(kDouble) || !compiles(probe_, with_doubles()) || !build().succeeded())
       return false;
     dialect_ = with_doubles();
     return true;
@@ -140,10 +140,6 @@ CaseResult kernel_case_result(Session& session, const Task& task, std::uint64_t 
   result.id = task.what.id();
   result.options = task.options;
   return result;
-}
-
-void run_kernel_case(Session& session, const Task& task, std::uint64_t seed) {
-  session.parent.result(kernel_case_result(session, task, seed));
 }
 
 }  // namespace clgauge

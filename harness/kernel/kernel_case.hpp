@@ -6,7 +6,5 @@
 namespace clgauge {
 
 CaseResult kernel_case_result(Session& session, const Task& task, std::uint64_t seed);
-// Sends the result to the parent.
-void run_kernel_case(Session& session, const Task& task, std::uint64_t seed);
 
 }  // namespace clgauge

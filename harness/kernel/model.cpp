@@ -9,12 +9,9 @@
 namespace clgauge {
 
 Dialect dialect_for(const Capabilities& device, std::string_view options) {
-  const auto has = [&](std::string_view option) {
-    return options.find(option) != std::string_view::npos;
-  };
-  return {BuildOptions::parse(options).language_on(device), device.double_precision.supported,
-          device.half.supported, has("-cl-single-precision-constant"),
-          has("-cl-fast-relaxed-math")};
+  const BuildOptions parsed = BuildOptions::parse(options);
+  return {parsed.language_on(device), device.double_precision.supported, device.half.supported,
+          parsed.single_constants, parsed.fast_relaxed};
 }
 
 void translate_for(KernelProbe& probe, const Capabilities& device, const std::string& options) {

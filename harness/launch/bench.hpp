@@ -5,6 +5,7 @@
 #include <span>
 
 #include "harness/build/programs.hpp"
+#include "harness/host_memory.hpp"
 #include "harness/judge/chunk_judge.hpp"
 #include "harness/launch/comparer.hpp"
 #include "harness/launch/mirrored_buffer.hpp"
@@ -15,9 +16,6 @@ inline constexpr std::size_t kLargestWorkGroup = 256;
 // Any width fills whole work-groups with this many inputs, so one work-group size serves all
 // launches. PoCL compiles a kernel again for each size.
 inline constexpr std::size_t kLaunchQuantum = kLaneGroup * kLargestWorkGroup;
-
-// Any pattern may be a true result, so a result counts as unwritten only if it keeps both.
-inline constexpr std::array kPoisons{std::byte{0xa5}, std::byte{0x5a}};
 
 inline Bits poison_bits(const Format& format, std::size_t poison) {
   return (std::to_integer<Bits>(kPoisons[poison]) * 0x0101010101010101U) & format.all_bits();

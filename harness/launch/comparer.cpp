@@ -5,6 +5,7 @@
 namespace clgauge {
 
 std::optional<Comparer> Comparer::create(Session& session, const cl::CommandQueue& queue) {
+  if (session.toolchain || !session.image.empty()) return std::nullopt;
   if (!session.comparer)
     session.comparer = session.build(std::string(embedded_file("kernels/cl/compare.cl")), "");
   if (!session.comparer->succeeded()) return std::nullopt;

@@ -5,6 +5,7 @@
 
 #include "harness/isolate/parent_link.hpp"
 #include "harness/launch/opencl.hpp"
+#include "harness/toolchain/toolchain.hpp"
 
 namespace clgauge {
 
@@ -14,17 +15,21 @@ constexpr std::size_t round_up(std::size_t value, std::size_t multiple) {
 
 struct Build {
   cl::Program program;
-  cl_int status;
+  cl_int status = CL_SUCCESS;
   std::string log;
+  std::string image{};  // if an offline compiler made it
 
   [[nodiscard]] bool succeeded() const { return status == CL_SUCCESS; }
+  [[nodiscard]] std::string binary() const;
 };
 
 struct Session {
   Session(const cl::Device& chosen, DeviceInfo description, ParentLink& link)
       : device(chosen), info(std::move(description)), context(chosen), parent(link) {}
 
-  [[nodiscard]] Build build(const std::string& source, const std::string& options) const;
+  // With an `image`, that is the program, whatever the source.
+  [[nodiscard]] Build build(const std::string& source, const std::string& options);
+  [[nodiscard]] std::string log_of(const Build& build) const;
 
   [[nodiscard]] bool on_cpu() const { return info.type == "cpu"; }
 
@@ -33,6 +38,12 @@ struct Session {
   cl::Context context;
   ParentLink& parent;
   std::optional<Build> comparer;  // built when first needed
+  std::optional<Toolchain> toolchain;
+  std::string image;  // the file that holds the present job's kernels
+
+ private:
+  std::string last_image_;
+  Build last_loaded_;
 };
 
 }  // namespace clgauge

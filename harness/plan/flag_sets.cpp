@@ -28,6 +28,8 @@ constexpr auto kFlagSets = std::to_array<FlagSet>({
     {"correctly-rounded", kCorrectlyRoundedOption},
     {"single-constant", "-cl-single-precision-constant"},
     {"opt-disable", "-cl-opt-disable"},
+    {"fpc", "--fpc"},
+    {"fp-relaxed", "--fp-relaxed"},
     {kNoStd, ""},
 });
 
@@ -37,9 +39,6 @@ bool is_short_correctly_rounded(std::string_view word) {
 }
 
 std::string advice_on(const std::string& part) {
-  if (part == "fpc" || part == "fp-relaxed") {
-    return "the FPGA flags need an offline compiler, which clgauge cannot drive yet";
-  }
   if (is_short_correctly_rounded(part)) {
     return fmt::format("the flag set is 'correctly-rounded', for {}", kCorrectlyRoundedOption);
   }
@@ -74,7 +73,7 @@ void check_custom_options(std::string_view options) {
   }
 }
 
-std::string build_options(std::string_view flag_set, const Capabilities& device) {
+std::string build_options(std::string_view flag_set, Version language) {
   const std::vector<std::string> parts = split(flag_set, '+');
   std::vector<std::string> words;
   for (const FlagSet& set : kFlagSets) {
@@ -82,8 +81,8 @@ std::string build_options(std::string_view flag_set, const Capabilities& device)
       words.emplace_back(set.option);
   }
   // -cl-std came with OpenCL 1.1.
-  if (std::ranges::count(parts, kNoStd) == 0 && device.languages.back() > 10) {
-    words.push_back("-cl-std=CL" + version_text(device.languages.back()));
+  if (std::ranges::count(parts, kNoStd) == 0 && language > 10) {
+    words.push_back("-cl-std=CL" + version_text(language));
   }
   return fmt::format("{}", fmt::join(words, " "));
 }

@@ -17,6 +17,6 @@ std::string parse_flag_set(std::string_view name);
 void check_custom_options(std::string_view options);
 
 // What the driver is given for a flag set other than `custom`.
-std::string build_options(std::string_view flag_set, const Capabilities& device);
+std::string build_options(std::string_view flag_set, Version language);
 
 }  // namespace clgauge

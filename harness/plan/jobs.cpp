@@ -43,7 +43,9 @@ bool has_room(const Job& job, const Task& next) {
 
 Task task_for(const Case& what, const Plan& plan, const Capabilities& device) {
   return {what,
-          what.flags == kCustomFlags ? plan.custom_options : build_options(what.flags, device),
+          what.flags == kCustomFlags
+              ? plan.custom_options
+              : build_options(what.flags, plan.language ? *plan.language : device.languages.back()),
           plan.user_kernel};
 }
 
@@ -51,7 +53,7 @@ std::optional<std::string> reason_to_skip(const Task& task, const Capabilities& 
   if (task.what.is_whole_kernel()) return std::nullopt;
   const Overload overload = task.what.overload();
   for (const Format* type : {&kHalf, &kDouble}) {
-    if (overload.computes_in(*type) && !device.of(*type).supported) {
+    if (overload.computes_in(*type) && !device.may_have(*type)) {
       return fmt::format("the device has no {} ({})", type->name,
                          type == &kHalf ? "cl_khr_fp16" : "cl_khr_fp64");
     }
@@ -64,13 +66,17 @@ std::optional<std::string> reason_to_skip(const Task& task, const Capabilities& 
 }
 
 std::vector<Job> group_into_jobs(std::vector<Task> tasks, std::size_t workers) {
-  std::ranges::stable_sort(tasks, {}, engine_for);
+  const auto kind_of_job = [](const Task& task) {
+    return std::pair(std::string_view(task.image), engine_for(task));
+  };
+  std::ranges::stable_sort(tasks, {}, kind_of_job);
   const std::size_t fair_share = (tasks.size() + workers - 1) / workers;
   std::vector<Job> jobs;
   for (std::span<const Task> rest = tasks; !rest.empty();) {
-    const std::span<const Task> sweep = leading_sweep(rest, &Task::what);
+    std::span<const Task> sweep = leading_sweep(rest, &Task::what);
+    sweep = sweep.first(std::ranges::count(sweep, sweep.front().image, &Task::image));
     if (jobs.empty() || jobs.back().size() >= fair_share ||
-        engine_for(sweep.front()) != engine_for(jobs.back().front()) ||
+        kind_of_job(sweep.front()) != kind_of_job(jobs.back().front()) ||
         !has_room(jobs.back(), sweep.front())) {
       jobs.emplace_back();
     }

@@ -16,6 +16,7 @@ struct Task {
   Case what;
   std::string options;
   std::shared_ptr<const KernelProbe> user_kernel{};
+  std::string image{};  // the file that holds its kernel, if that was built ahead
 };
 
 // Tasks that share programs. Those of one function and type are adjacent, and share a sweep.

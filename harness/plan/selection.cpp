@@ -273,6 +273,10 @@ Plan make_plan(const Selection& selection) {
   if (selection.samples)
     plan.inputs.samples = parse_count(*selection.samples, "--samples", 0, kMostSamples);
 
+  if (selection.generate) {
+    plan.generate_seconds = parse_count(*selection.generate, "--generate", 1, 1000000);
+    plan.generate_flags = wanted.flags.empty() ? std::vector<std::string>{"default"} : wanted.flags;
+  }
   if (selection.range) plan.inputs.range = parse_range(*selection.range);
   plan_search(plan, selection);
   return plan;

@@ -28,6 +28,7 @@ struct Selection {
   std::optional<std::string> seed;
   std::optional<std::string> search;
   std::optional<std::string> search_from;
+  std::optional<std::string> generate;
 };
 
 struct Plan {
@@ -35,6 +36,10 @@ struct Plan {
   InputSettings inputs;
   std::string custom_options;
   std::shared_ptr<const KernelProbe> user_kernel{};  // of the `check/` cases
+  std::optional<Version> language{};  // an offline compiler's, in the place of the device's newest
+  // After the cases, generated kernels run for this long under these flag sets.
+  std::uint64_t generate_seconds = 0;
+  std::vector<std::string> generate_flags{};
 };
 
 // Throws UsageError.

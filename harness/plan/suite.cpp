@@ -1,7 +1,6 @@
 #include "harness/plan/suite.hpp"
 
 #include <fmt/core.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -12,6 +11,7 @@
 #include "harness/kernel/catalog.hpp"
 #include "harness/plan/case.hpp"
 #include "harness/plan/flag_sets.hpp"
+#include "harness/plan/toml_reader.hpp"
 #include "harness/text.hpp"
 
 namespace clgauge {
@@ -20,11 +20,12 @@ namespace {
 constexpr std::size_t kLargestSuiteFile = std::size_t{64} << 10U;
 constexpr std::uint64_t kDefaultSamples = 16384;
 
-class SuiteReader {
+class SuiteReader : public TomlReader {
  public:
-  explicit SuiteReader(const std::string& origin) : origin_(origin) {}
+  using TomlReader::TomlReader;
 
-  [[nodiscard]] Suite read(const toml::table& file) const {
+  [[nodiscard]] Suite read(std::string_view text) const {
+    const toml::table file = parse(text);
     Suite suite{kDefaultSamples, {}};
     for (const auto& [key, value] : file) {
       const std::string name = known_key(key, {"samples", "matrix"});
@@ -42,20 +43,7 @@ class SuiteReader {
     return suite;
   }
 
-  [[noreturn]] void refuse(const toml::source_region& where, std::string_view problem) const {
-    throw UsageError(fmt::format("{}:{}: {}", origin_, where.begin.line, problem));
-  }
-
  private:
-  [[nodiscard]] std::string known_key(const toml::key& key,
-                                      const std::vector<std::string>& known) const {
-    std::string name = lowercase(key.str());
-    if (std::ranges::count(known, name) == 0) {
-      refuse(key.source(), fmt::format("unknown key '{}'; {}", key.str(), suggestion(name, known)));
-    }
-    return name;
-  }
-
   [[nodiscard]] std::uint64_t read_samples(const toml::node& value) const {
     const std::int64_t samples = value.is_number() ? value.value_or(std::int64_t{-1}) : -1;
     if (samples < 0 || static_cast<std::uint64_t>(samples) > kMostSamples) {
@@ -107,19 +95,12 @@ class SuiteReader {
       matrix.functions = parse_functions("*");
     return matrix;
   }
-
-  const std::string& origin_;
 };
 
 }  // namespace
 
 Suite parse_suite(std::string_view text, const std::string& origin) {
-  const SuiteReader reader(origin);
-  try {
-    return reader.read(toml::parse(text));
-  } catch (const toml::parse_error& error) {
-    reader.refuse(error.source(), error.description());
-  }
+  return SuiteReader(origin).read(text);
 }
 
 Suite load_suite(const std::string& name_or_path) {
@@ -128,8 +109,9 @@ Suite load_suite(const std::string& name_or_path) {
   }
   if (name_or_path.find_first_of("./") == std::string::npos &&
       !std::filesystem::exists(name_or_path)) {
-    throw UsageError(fmt::format("unknown suite '{}', and no such file; {}", name_or_path,
-                                 suggestion(name_or_path, {"smoke", "nightly", "exhaustive"})));
+    throw UsageError(
+        fmt::format("unknown suite '{}', and no such file; {}", name_or_path,
+                    suggestion(name_or_path, {"smoke", "nightly", "exhaustive", "fpga"})));
   }
   return parse_suite(read_user_file(name_or_path, kLargestSuiteFile), name_or_path);
 }

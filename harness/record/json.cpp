@@ -193,6 +193,7 @@ CLGAUGE_JSON_FIELDS(DeviceInfo, kDeviceFields)
 
 constexpr auto kDeviceResultFields = [](auto& io, auto& results) {
   kDeviceFields(io, results.device);
+  io.if_set("baseline_driver", results.baseline_driver);
   io.if_set("notes", results.notes);
   io.always("cases", results.cases);
   io.if_set("traces", results.traces);
@@ -228,6 +229,13 @@ constexpr auto kKernelProbeFields = [](auto& io, auto& probe) {
 };
 CLGAUGE_JSON_FIELDS(KernelProbe, kKernelProbeFields)
 
+constexpr auto kToolchainFields = [](auto& io, auto& choice) {
+  io.if_set("name", choice.name);
+  io.if_set("board", choice.board);
+  io.if_set("images", choice.images);
+};
+CLGAUGE_JSON_FIELDS(ToolchainChoice, kToolchainFields)
+
 constexpr auto kRunFields = [](auto& io, auto& run) {
   int format = kResultsFormat;
   io.always("format", format);
@@ -242,6 +250,7 @@ constexpr auto kRunFields = [](auto& io, auto& run) {
   io.always("seed", run.settings.seed);
   io.if_set("range", run.settings.range);
   io.if_set("check", run.settings.check);
+  io.if_set("toolchain", run.settings.toolchain);
   io.if_set("search", run.settings.search);
   io.always("selection", run.selection);
   io.if_set("shard", run.shard);

@@ -19,6 +19,8 @@ void to_json(Json& json, const DeviceInfo& value);
 void from_json(const Json& json, DeviceInfo& value);
 void to_json(Json& json, const KernelProbe& value);
 void from_json(const Json& json, KernelProbe& value);
+void to_json(Json& json, const ToolchainChoice& value);
+void from_json(const Json& json, ToolchainChoice& value);
 void to_json(Json& json, const RunResults& value);
 void from_json(const Json& json, RunResults& value);
 

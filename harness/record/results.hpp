@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "harness/kernel/probe.hpp"
+#include "harness/toolchain/choice.hpp"
 #include "reference/environment.hpp"
 
 namespace clgauge {
@@ -134,6 +135,7 @@ struct DeviceResults {
   std::vector<CaseResult> cases{};
   std::vector<std::string> notes{};
   std::map<std::string, Trace> traces{};  // many cases share one
+  std::string baseline_driver{};          // the version that its baseline was made with
 
   template <class Predicate>
   [[nodiscard]] std::vector<const CaseResult*> cases_where(Predicate holds) const {
@@ -153,6 +155,7 @@ struct RerunSettings {
   std::string range;
   std::string check{};  // for `check`: the words that name the kernel and its arguments
   double search = 0;    // seconds for each case
+  std::optional<ToolchainChoice> toolchain{};
 };
 
 struct Shard {

@@ -175,6 +175,12 @@ std::string rerun_command(const RerunSettings& settings, const DeviceInfo& devic
                           shell_word(device.name), shell_word(flags));
   }
   if (flags == "custom") command += " --options " + shell_word(result.options);
+  const ToolchainChoice offline = settings.toolchain.value_or(ToolchainChoice{});
+  for (const auto& [option, value] : {std::pair("toolchain", offline.name),
+                                      {"board", offline.board},
+                                      {"images", offline.images}}) {
+    if (!value.empty()) command += fmt::format(" --{} {}", option, shell_word(value));
+  }
   if (settings.seed != 0) command += fmt::format(" --seed {}", settings.seed);
   if (result.searched > 0) command += fmt::format(" --search {}", settings.search);
   if (!settings.range.empty()) command += " --range " + shell_word(settings.range);
@@ -194,7 +200,9 @@ std::vector<std::pair<std::string, std::string>> evidence(const CaseResult& resu
   // Each literal is compiled in its own way, so one case often holds several faults.
   for (const auto& [kind, count, first] : result.kinds) {
     if (result.worst && first.call != result.worst->call)
-      lines.emplace_back("also", fmt::format("{} at {}: {}, not {}", first.call, fmt::join(first.inputs, ", "), first.got, first.expected));
+      lines.emplace_back(
+          "also", fmt::format("{} at {}: {}, not {}", first.call, fmt::join(first.inputs, ", "),
+                              first.got, first.expected));
   }
   if (result.searched > 0) lines.emplace_back("search", search_text(result));
   if (!result.rule.empty()) lines.emplace_back("rule", result.rule);

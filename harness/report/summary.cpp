@@ -1,6 +1,7 @@
 #include "harness/report/summary.hpp"
 
 #include <fmt/format.h>
+#include <sys/utsname.h>
 
 #include <algorithm>
 #include <map>
@@ -165,6 +166,12 @@ void print_device_summary(std::ostream& out, const RerunSettings& settings,
     return result.status == Status::Inconclusive && !result.is_regression();
   }));
   print_reasons(out, "no longer checked:", results.cases_where(standing_is(Standing::Unchecked)));
+  for (const CaseResult& result : results.cases) {
+    if (!is_finding(result.status) && !result.diagnosis.empty())
+      out << printable(
+                 fmt::format("under {}, {}", part_of(result.id, kFlagsPart), result.diagnosis))
+          << '\n';
+  }
   for (const std::string& note : results.notes) out << "note: " << printable(note) << '\n';
   out << counts_text(results) << "\n\n";
 }
@@ -197,6 +204,13 @@ std::string verdict_text(const RunResults& run) {
 void print_verdict(std::ostream& out, const RunResults& run, const std::filesystem::path& folder) {
   for (const std::string& problem : run.problems) out << "problem: " << printable(problem) << '\n';
   out << verdict_text(run) << "\nReport: " << printable((folder / kPageFile).string()) << '\n';
+}
+
+// Without the host's name, since results get attached to public bug reports.
+std::string system_name() {
+  utsname system{};
+  uname(&system);
+  return fmt::format("{} {} {}", system.sysname, system.release, system.machine);
 }
 
 ExitStatus exit_status(const RunResults& run) {

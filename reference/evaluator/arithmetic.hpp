@@ -26,11 +26,11 @@ class Arithmetic {
 struct Licence {
   Capabilities device;
   BuildOptions options;
-  bool always_contracts = false;  // -cl-mad-enable overrides FP_CONTRACT OFF
-  bool reorders = false;
-  bool skips_roundings = false;  // keeps extra bits, and rounds the last result toward zero
 
-  static Licence from(const Capabilities& device, std::string_view option_text);
+  static Licence from(const Capabilities& device, std::string_view option_text) {
+    return {device, BuildOptions::parse(option_text)};
+  }
+  [[nodiscard]] bool reorders() const { return options.unsafe_math || options.fp_relaxed; }
 };
 
 // Every result that the licence permits.

@@ -120,7 +120,7 @@ class Enclosure {
 
   void take_permitted(const Call& call, Real truth, const Interval& permitted) {
     for (const Real end : {permitted.low, permitted.high}) {
-      if (end != 0) found_.range.include(static_cast<double>(end));
+      if (end != 0 || format_.is_integer()) found_.range.include(static_cast<double>(end));
     }
     if (permitted.low < format_.min_normal && permitted.high > -format_.min_normal)
       take_if_permitted(call, truth, {-0.0, 0.0});

@@ -50,6 +50,26 @@ Register in_float(Assembler& out, Instruction instruction) {
   return out.compute(instruction);
 }
 
+// a * k / N, read as a * (k / N) with the quotient truncated; k is the factor number `numerator`.
+Register with_truncated_quotient(Assembler& out, const Instruction& division,
+                                 const std::vector<Register>& factors, std::size_t numerator) {
+  const Scalar type = division.type;
+  const Scalar whole = kWord.with_sign(true);
+  const auto integer = [&](Register which) {
+    return out.compute({Opcode::ToInteger, type, {which}, 0, whole});
+  };
+  const Register quotient =
+      out.compute({.opcode = Opcode::IntegerCall,
+                   .type = whole,
+                   .operands = {integer(factors[numerator]), integer(division.operands[1])},
+                   .operation = find_integer_operation("divide")});
+  Register product = out.compute({Opcode::FromInteger, whole, {quotient}, 0, type});
+  for (std::size_t i = 0; i < factors.size(); ++i) {
+    if (i != numerator) product = out.compute({Opcode::Multiply, type, {product, factors[i]}});
+  }
+  return product;
+}
+
 class Misreader {
  public:
   Misreader(const Program& program, const std::function<bool(const Misreading&)>& visit)
@@ -119,43 +139,37 @@ class Misreader {
     collect_factors(writer->second->operands[1], factors);
   }
 
-  // a * k / N, read as a * (k / N) with the quotient truncated.
-  void offer_integer_division(std::size_t position, const std::vector<Register>& factors,
-                              Register numerator) {
-    const Instruction& division = program_.code[position];
-    Misreading truncated{
-        fmt::format("{} / {} done in integers ({})", name_of(numerator),
-                    name_of(division.operands[1]), program_.locations[division.location]),
-        program_};
-    replace(truncated.program, position, [&](Assembler& out, const Instruction& original) {
-      const Scalar type = original.type;
-      const Scalar whole = kWord.with_sign(true);
-      const auto integer = [&](Register which) {
-        return out.compute({Opcode::ToInteger, type, {which}, 0, whole});
-      };
-      const Register quotient =
-          out.compute({.opcode = Opcode::IntegerCall,
-                       .type = whole,
-                       .operands = {integer(numerator), integer(original.operands[1])},
-                       .operation = find_integer_operation("divide")});
-      Register product = out.compute({Opcode::FromInteger, whole, {quotient}, 0, type});
-      for (const Register factor : factors) {
-        if (factor != numerator) product = out.compute({Opcode::Multiply, type, {product, factor}});
-      }
-      return product;
-    });
-    offer(truncated);
+  [[nodiscard]] std::vector<Register> factors_at(std::size_t position) const {
+    std::vector<Register> factors;
+    collect_factors(program_.code[position].operands[0], factors);
+    return factors;
   }
 
+  // One line may stand for several divisions: a vector's lanes, or the calls of a helper.
   void offer_integer_divisions() {
-    for (std::size_t position = 0; wanted_ && position < program_.code.size(); ++position) {
+    std::map<std::pair<Location, std::size_t>, std::vector<std::size_t>> by_line_and_factor;
+    for (std::size_t position = 0; position < program_.code.size(); ++position) {
       const Instruction& division = program_.code[position];
       if (!calls(division, "divide") || !is_whole(division.operands[1])) continue;
-      std::vector<Register> factors;
-      collect_factors(division.operands[0], factors);
-      for (const Register factor : factors) {
-        if (is_whole(factor)) offer_integer_division(position, factors, factor);
+      const std::vector<Register> factors = factors_at(position);
+      for (std::size_t i = 0; i < factors.size(); ++i) {
+        if (is_whole(factors[i])) by_line_and_factor[{division.location, i}].push_back(position);
       }
+    }
+    for (const auto& [site, positions] : by_line_and_factor) {
+      if (!wanted_) return;
+      Misreading truncated{fmt::format("{} / {} done in integers ({})",
+                                       name_of(factors_at(positions[0])[site.second]),
+                                       name_of(program_.code[positions[0]].operands[1]),
+                                       program_.locations[site.first]),
+                           program_};
+      for (const std::size_t position : positions) {
+        replace(truncated.program, position,
+                [&, numerator = site.second](Assembler& out, const Instruction& division) {
+                  return with_truncated_quotient(out, division, factors_at(position), numerator);
+                });
+      }
+      offer(truncated);
     }
   }
 

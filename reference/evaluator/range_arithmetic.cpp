@@ -102,12 +102,12 @@ class RangeArithmetic : public Arithmetic {
   }
 
   [[nodiscard]] bool contracts(const Instruction& instruction) const {
-    return instruction.contracts || licence_.always_contracts;
+    return instruction.contracts || licence_.options.mad_enable;
   }
 
   // Whether a result need not be rounded at all. Devices without half arithmetic keep floats.
   [[nodiscard]] bool may_skip_rounding(const Instruction& instruction) const {
-    return licence_.reorders || licence_.skips_roundings ||
+    return licence_.reorders() || licence_.options.fpc ||
            (instruction.result_type.bits == 16 && contracts(instruction));
   }
 
@@ -166,7 +166,7 @@ class RangeArithmetic : public Arithmetic {
                            bool fuses) const {
     const bool nan = x.nan || y.nan || (x.high == kInfinity && y.low == -kInfinity) ||
                      (x.low == -kInfinity && y.high == kInfinity);
-    if (licence_.reorders && x.is_finite() && y.is_finite())
+    if (licence_.reorders() && x.is_finite() && y.is_finite())
       return add_in_any_order(instruction.type, x, y);
     const auto term = [&](const Floats& range) {
       return fuses ? with_unrounded(range) : ends(range);
@@ -223,7 +223,7 @@ class RangeArithmetic : public Arithmetic {
     }
     Floats product = rounded(exact, nan, rule, {}, may_skip_rounding(instruction));
     if (!product.has_numbers() || exact == ends(product)) return product;
-    if (licence_.reorders)
+    if (licence_.reorders())
       return rounded(padded(exact, relative_step(*rule.type) * largest_of(exact)), nan, rule, {},
                      true);
     // A product of doubles has more bits than a Real, and an addition may cancel all of those.
@@ -244,7 +244,7 @@ class RangeArithmetic : public Arithmetic {
     // The texts disagree on whether a device that truncates does so in conversions.
     rule.may_round_to_nearest = true;
     return rounded(exact, nan, rule, instruction.rounding,
-                   instruction.type.floating && licence_.reorders);
+                   instruction.type.floating && licence_.reorders());
   }
 
   // A product may be narrowed, or widened and added, without first being rounded.
@@ -270,7 +270,7 @@ class RangeArithmetic : public Arithmetic {
     }
     // No rule fixes the sign of a NaN.
     if (function.operation == "copysign" && arguments[1].nan) arguments[1] = {-1, 1};
-    if (function.name == "mad" || (function.name == "fma" && licence_.reorders)) {
+    if (function.name == "mad" || (function.name == "fma" && licence_.reorders())) {
       if (!rule.binds() || rule.bound.kind == Bound::Kind::None) marks_ |= kUnpromised;
       return add(instruction, multiply(instruction, arguments[0], arguments[1], true), arguments[2],
                  true);
@@ -322,9 +322,7 @@ class RangeArithmetic : public Arithmetic {
     Real tolerance =
         geometric_tolerance(instruction.name, format, instruction.lanes, largest, largest_of(truth))
             .value();
-    // OpenCL C 1.x has no bounds for these, nor has the embedded profile; those for half are too
-    // tight.
-    if (rule.embedded || licence_.device.languages.back() < 20 || &format == &kHalf) {
+    if (!rule_for(*find_function(instruction.name), format).binds()) {
       marks_ |= kUnpromised;
       tolerance += yardstick(format) * largest_of(truth);
     }
@@ -341,13 +339,6 @@ class RangeArithmetic : public Arithmetic {
 };
 
 }  // namespace
-
-Licence Licence::from(const Capabilities& device, std::string_view option_text) {
-  const BuildOptions options = BuildOptions::parse(option_text);
-  return {device, options,
-          options.unsafe_math || option_text.find("-cl-mad-enable") != std::string_view::npos,
-          options.unsafe_math};
-}
 
 std::unique_ptr<Arithmetic> range_arithmetic(const Licence& licence) {
   return std::make_unique<RangeArithmetic>(licence);

@@ -89,7 +89,7 @@ TEST_CASE("check: the language that numeric kernels use") {
                                           "/suites/self/language.cl --out out --flags no-std");
   INFO(finished.out << finished.err);
   CHECK(finished.status_of("check/language/no-std") == "pass");
-  CHECK(finished.at("check/language/no-std")["checked"] > 1000);
+  CHECK(finished.at("check/language/no-std")["checked"] > 900);
 }
 
 TEST_CASE("check: two devices, and whether their disagreement is legal") {

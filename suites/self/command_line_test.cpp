@@ -15,7 +15,7 @@ TEST_CASE("a mistake gets one clear line, before any work") {
       {"run --type float4", "4 as the width"},
       {"run --width 5", "choose from 1, 2, 3, 4, 8, 16"},
       {"run --flags fast-relaxed-math", "did you mean 'fast-relaxed'?"},
-      {"run --flags fpc", "offline compiler"},
+      {"run --board de5net", "--toolchain"},
       {"run --flags custom", "needs --options"},
       {"run --options -cl-correctly-rounded-divide-sqrt", "-cl-fp32-correctly-rounded-divide-sqrt"},
       {"run --suite nighty", "did you mean 'nightly'?"},

@@ -29,7 +29,7 @@ TEST_CASE("probes: planted compiler faults") {
           {"error-free", "(b - b_part)", "0", ""},
           {"kahan", "(next - sum) - term", "0", ""},
           {"struct-by-value-packed", "argument.vector +", "argument.vector.yzwx +", ""},
-          {"struct-buffers", "aligned(32)", "aligned(2)", ""},
+          {"struct-buffers", "__attribute__((packed))", "__attribute__((packed, aligned(2)))", ""},
           {"fft", "t - turned", "work[low] - turned", ""},
           {"guarded-loops", "if (x > 3.5f) break;", "", ""},
           {"generated-1", "(2 * id + 1, floats)", "(2 * id + 1, floats).yxzw", ""},
@@ -68,9 +68,9 @@ TEST_CASE("generated kernels: a name always gives the same one, and all are vali
     sources.insert(generated_source(name).substr(100));
   }
   CHECK(sources.size() == 50);
-  const Finished finished = run("--generate 2 --flags default");
+  const Finished finished = run("--kernel generated-1 --generate 1 --flags default");
   INFO(finished.out << finished.err);
-  REQUIRE(!finished.results["devices"][0]["cases"].empty());
+  REQUIRE(finished.results["devices"][0]["cases"].size() > 1);
   for (const Json& result : finished.results["devices"][0]["cases"]) CHECK(result["checked"] > 0);
 }
 

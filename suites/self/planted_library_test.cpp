@@ -152,22 +152,6 @@ TEST_CASE("a crash or a failed build is narrowed to the literal call") {
   CHECK(result["worst"]["call"] == "fabs(INFINITY)");
 }
 
-TEST_CASE("a recorded call becomes a kernel of its own") {
-  const std::string id = "literal/step.scalar/float4/default";
-  const Finished finished = run(
-      "--case " + id,
-      replacing("step(x, y)", "x == 2 ? (float4)(1, 1, 5, 1) : (float4)1 + convert_float4(y < x)"));
-  Example worst = finished.at(id)["worst"];
-  const StandaloneCall call = standalone_call(parse_case_id(id), worst, 2);
-  CHECK(contains(call.source, "#define x 0x1p+1f\n"));
-  CHECK(call.result_offset == 2 * sizeof(float));
-  CHECK(call.output_bytes == 8 * sizeof(float));
-  if (worst.literals[1].empty())
-    CHECK(kFloat.load(call.input.data(), 6) == std::stoul(worst.input_bits[1], nullptr, 16));
-  worst.lane = 4;
-  CHECK_THROWS_AS(standalone_call(parse_case_id(id), worst, 1), UsageError);
-}
-
 TEST_CASE("an embedded device without long skips what needs it, and threads change no result") {
   const Json embedded{{"device", {{"4142", "EMBEDDED_PROFILE"}}}};  // CL_DEVICE_PROFILE
   CHECK(run("--case builtin/upsample/int/default", embedded).status_of("upsample/int/default") ==

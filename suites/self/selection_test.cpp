@@ -89,11 +89,12 @@ TEST_CASE(
 
 TEST_CASE("flag sets compile as the newest language unless told not to") {
   Capabilities device = full_device();
-  CHECK(build_options("fast-relaxed", device) == "-cl-fast-relaxed-math -cl-std=CL3.0");
-  CHECK(build_options("no-std+opt-disable+denorms-zero", device) ==
+  CHECK(build_options("fast-relaxed", device.languages.back()) ==
+        "-cl-fast-relaxed-math -cl-std=CL3.0");
+  CHECK(build_options("no-std+opt-disable+denorms-zero", device.languages.back()) ==
         "-cl-denorms-are-zero -cl-opt-disable");
   device.languages = {10};
-  CHECK(build_options("default", device).empty());
+  CHECK(build_options("default", device.languages.back()).empty());
 }
 
 TEST_CASE("a suite saved on Windows, or in capitals, reads like a clean one") {

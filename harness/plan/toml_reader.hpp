@@ -1,0 +1,43 @@
+// What the readers of TOML files share: errors that name the file and the line.
+#pragma once
+
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+
+#include "harness/errors.hpp"
+#include "harness/text.hpp"
+
+namespace clgauge {
+
+class TomlReader {
+ public:
+  explicit TomlReader(std::string origin) : origin_(std::move(origin)) {}
+
+ protected:
+  [[nodiscard]] toml::table parse(std::string_view text) const {
+    try {
+      return toml::parse(text);
+    } catch (const toml::parse_error& error) {
+      refuse(error.source(), error.description());
+    }
+  }
+
+  [[noreturn]] void refuse(const toml::source_region& where, std::string_view problem) const {
+    throw UsageError(fmt::format("{}:{}: {}", origin_, where.begin.line, problem));
+  }
+
+  // In lower case.
+  [[nodiscard]] std::string known_key(const toml::key& key,
+                                      const std::vector<std::string>& known) const {
+    std::string name = lowercase(key.str());
+    if (std::ranges::count(known, name) == 0)
+      refuse(key.source(), fmt::format("unknown key '{}'; {}", key.str(), suggestion(name, known)));
+    return name;
+  }
+
+  std::string origin_;
+};
+
+}  // namespace clgauge

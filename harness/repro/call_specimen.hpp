@@ -1,0 +1,28 @@
+// Calls of one built-in, as a plain kernel that a driver's engineer can read at a glance.
+#pragma once
+
+#include "harness/inputs/call_inputs.hpp"
+#include "harness/repro/specimen.hpp"
+
+namespace clgauge {
+
+struct SampleCall {
+  std::array<bool, kMaxArity> is_literal{};
+  std::vector<LaneOperands> operands;  // the work-items take these in turn
+  Literals
+      unsuffixed{};  // spellings that have these values only under -cl-single-precision-constant
+};
+
+struct CallSample {
+  Overload overload;
+  std::string options;
+  std::vector<SampleCall> calls;
+  std::size_t work_items = 1;
+  std::size_t work_group = 1;
+  bool plainly_wrong_only = false;  // where no bound binds, mere inaccuracy is no fault
+};
+
+// Nothing if the device or the options rule the sample out.
+std::optional<Candidate> call_candidate(const CallSample& sample, const Capabilities& device);
+
+}  // namespace clgauge

@@ -1,0 +1,100 @@
+#include "harness/repro/laboratory.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/kernel/kernel_example.hpp"
+#include "harness/report/faults.hpp"
+#include "harness/text.hpp"
+
+namespace clgauge {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto kShrinkingTime = 90s;
+// A hang costs this much at each step of shrinking. The reproducer then waits the whole timeout.
+constexpr Seconds kPatienceWithHangs = 4s;
+
+Symptom symptom_of(Trial::Ending ending) {
+  constexpr std::array kByEnding{Symptom::None,    Symptom::BuildFails, Symptom::LaunchFails,
+                                 Symptom::Crashes, Symptom::Hangs,      Symptom::CannotRun};
+  return kByEnding.at(static_cast<std::size_t>(ending));
+}
+
+// Never written, a NaN, a zero of the wrong sign, or another number.
+int kind_of_error(const Sighting& sighting) {
+  if (sighting.symptom != Symptom::WrongValue) return 0;
+  const evaluator::Output& output = sighting.examination.wrong.front().output;
+  const Real got = output.number(bits_at(sighting.trial.readback.buffers, output));
+  if (sighting.trial.readback.is_unwritten(output)) return 1;
+  return std::isnan(got) ? 2 : 3 + static_cast<int>(output.bounds().contains(got));
+}
+
+}  // namespace
+
+std::string Sighting::text() const {
+  if (symptom == Symptom::None) return "right";
+  if (symptom == Symptom::Builds) return "it builds";
+  if (symptom != Symptom::WrongValue) return trial.what;
+  const evaluator::Output& output = examination.wrong.front().output;
+  if (trial.readback.is_unwritten(output)) return "wrong: never written";
+  return "wrong: " + with_decimal(number_text(
+                         output.type, output.number(bits_at(trial.readback.buffers, output))));
+}
+
+Sighting Laboratory::observe(const Candidate& candidate, bool keeps_binary) {
+  if (!worker_ || !worker_->running()) open_device(worker_.emplace(), device_, toolchain_);
+  const bool hunts_hang = best_ && sighting_.symptom == Symptom::Hangs;
+  // A first launch may compile, unless a hang in a launch is the very thing that is wanted.
+  const Timeouts timeouts{timeouts_.build, hunts_hang
+                                               ? std::min(kPatienceWithHangs, timeouts_.launch)
+                                               : timeouts_.launch};
+  Sighting sighting{.trial = run_trial(*worker_, candidate.specimen, timeouts, keeps_binary)};
+  sighting.symptom = symptom_of(sighting.trial.ending);
+  const Admission::Duty duty =
+      admission(device_.capabilities, BuildOptions::parse(candidate.specimen.options)).duty;
+  if (duty == Admission::Duty::MustRefuse) {
+    sighting.symptom = sighting.symptom == Symptom::BuildFails ? Symptom::None : Symptom::Builds;
+  } else if (duty == Admission::Duty::MayRefuse && sighting.symptom == Symptom::BuildFails) {
+    sighting.symptom = Symptom::CannotRun;
+  } else if (sighting.symptom == Symptom::None) {
+    sighting.examination = candidate.examine(sighting.trial.readback);
+    if (!sighting.examination.wrong.empty()) sighting.symptom = Symptom::WrongValue;
+  }
+  return sighting;
+}
+
+bool Laboratory::start_with(const std::optional<Candidate>& candidate, Symptom wanted) {
+  if (!candidate) return false;
+  Sighting sighting = observe(*candidate);
+  // A driver's error may come from the build or from the launch.
+  if (sighting.symptom != wanted &&
+      !(wanted == Symptom::BuildFails && sighting.symptom == Symptom::LaunchFails))
+    return false;
+  best_ = candidate;
+  sighting_ = std::move(sighting);
+  deadline_ = Clock::now() + kShrinkingTime;
+  return true;
+}
+
+bool Laboratory::accepts(const std::optional<Candidate>& candidate, bool has_other_inputs) {
+  if (!candidate || is_out_of_time()) return false;
+  Sighting sighting = observe(*candidate);
+  const Examination& before = sighting_.examination;
+  const bool is_same = sighting.symptom == sighting_.symptom &&
+                       kind_of_error(sighting) == kind_of_error(sighting_) &&
+                       sighting.examination.binds >= before.binds &&
+                       (!has_other_inputs || sighting.examination.rule == before.rule);
+  if (!is_same) return false;
+  best_ = candidate;
+  sighting_ = std::move(sighting);
+  return true;
+}
+
+std::string without_option(const std::string& options, const std::string& word) {
+  std::vector<std::string> words = words_of(options);
+  std::erase(words, word);
+  return fmt::format("{}", fmt::join(words, " "));
+}
+
+}  // namespace clgauge

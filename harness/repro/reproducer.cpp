@@ -1,0 +1,133 @@
+#include "harness/repro/reproducer.hpp"
+
+#include <fmt/format.h>
+
+#include <boost/algorithm/string/replace.hpp>
+
+#include "harness/embedded.hpp"
+#include "harness/isolate/worker.hpp"
+#include "reference/evaluator/integer_arithmetic.hpp"
+
+namespace clgauge {
+namespace {
+
+constexpr std::size_t kMostRuns = 8;
+
+// Octal escapes end after three digits, and a ? could start a trigraph.
+std::string c_string(std::string_view text) {
+  std::string literal = "\"";
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (c == '\n') {
+      literal += i + 1 == text.size() ? "\\n" : "\\n\"\n    \"";
+    } else if (c == '"' || c == '\\' || (c == '?' && i > 0 && text[i - 1] == '?')) {
+      literal += {'\\', c};
+    } else {
+      literal += c >= ' ' && c <= '~' ? std::string(1, c)
+                                      : fmt::format("\\{:03o}", static_cast<unsigned char>(c));
+    }
+  }
+  return literal + '"';
+}
+
+std::string argument_tables(const Specimen& specimen) {
+  constexpr std::array kPassings{"BY_VALUE", "GLOBAL", "CONSTANT", "LOCAL"};
+  std::string arrays;
+  std::string rows;
+  for (std::size_t i = 0; i < specimen.launch.arguments.size(); ++i) {
+    const auto& [size, bytes, space] = specimen.launch.arguments[i];
+    rows += fmt::format("    {{{}, {}, {}, {}}},\n", c_string(specimen.argument_names[i]),
+                        kPassings.at(static_cast<std::size_t>(space)), size,
+                        bytes.empty() ? "NULL" : fmt::format("bytes_{}", i));
+    if (bytes.empty()) continue;
+    arrays += fmt::format("static const unsigned char bytes_{}[] = {{", i);
+    for (std::size_t at = 0; at < size; ++at)
+      arrays += fmt::format("{}0x{:02x},", at % 16 == 0 ? "\n    " : " ",
+                            std::to_integer<int>(bytes[at]));
+    arrays += "};\n";
+  }
+  return fmt::format("{}static const struct argument arguments[] = {{\n{}    {{0}}}};\n", arrays,
+                     rows);
+}
+
+std::string check_row(const Check& check) {
+  const evaluator::Scalar type = check.output.type;
+  const auto bits = [&](Real number) {
+    return fmt::format("{:#x}ULL",
+                       type.floating
+                           ? type.format().encode(number)
+                           : static_cast<Bits>(static_cast<evaluator::Wide>(number)) & type.mask());
+  };
+  std::vector<std::string> runs;
+  for (const Interval& run : permitted_runs(check.output))
+    runs.push_back(fmt::format("{{{}, {}}}", bits(run.low), bits(run.high)));
+  const char kind = type.floating ? 'f' : "ui"[type.is_signed];
+  return fmt::format("    {{{}, {}, {}, '{}', {}, {}, {}, {{{}}}}},\n", c_string(check.label),
+                     evaluator::object_at(check.output.address) - 1,
+                     evaluator::offset_at(check.output.address), kind, type.bytes(),
+                     bits(check.output.real.value_or(check.output.bounds().low)), runs.size(),
+                     fmt::join(runs, ", "));
+}
+
+}  // namespace
+
+std::vector<Interval> permitted_runs(const evaluator::Output& output) {
+  std::vector<Interval> runs;
+  bool nan = false;
+  for (const evaluator::Value& choice : output.choices) {
+    const Interval run =
+        evaluator::Output{output.address, output.type, output.item, {choice}}.bounds();
+    nan |= output.type.floating && choice.floats(output.type).nan;
+    if (!std::isnan(run.low)) runs.push_back(run);
+  }
+  if (runs.size() >= kMostRuns) runs = {output.bounds()};
+  if (nan) runs.push_back({kNan, kNan});
+  return runs;
+}
+
+std::string reproducer_source(const DeviceInfo& device, const Specimen& specimen,
+                              const Sighting& sighting, const Timeouts& timeouts,
+                              std::optional<ImageKind> offline) {
+  constexpr std::array kSymptoms{"",        "WRONG_VALUE", "BUILD_FAILS", "BUILDS", "LAUNCH_FAILS",
+                                 "CRASHES", "HANGS"};
+  const evaluator::Launch& launch = specimen.launch;
+  const bool hangs_in_launch =
+      sighting.symptom == Symptom::Hangs && sighting.trial.what.ends_with("launch");
+  const char* const origin = offline == ImageKind::Spirv ? "SPIRV" : "BINARY";
+  std::string data = fmt::format(
+      "static const enum symptom symptom = {};\nstatic const enum origin origin = {};\nstatic "
+      "const unsigned seconds_allowed = {};\n",
+      kSymptoms.at(static_cast<std::size_t>(sighting.symptom)), offline ? origin : "SOURCE",
+      std::ceil((hangs_in_launch ? timeouts.launch : timeouts.build).count()));
+  for (const auto& [name, text] :
+       {std::pair("device_name", device.name),
+        {"platform_name", device.platform},
+        {"options", specimen.options},
+        {"load_options", offline ? options_at_load(*offline, specimen.options) : specimen.options},
+        {"kernel_name", specimen.kernel}})
+    data += fmt::format("static const char {}[] = {};\n", name, c_string(text));
+  data += fmt::format("static const char source[] =\n    {};\n", c_string(specimen.source));
+  data += fmt::format("static const size_t global_size[] = {{{}}}, local_size[] = {{{}}};\n",
+                      fmt::join(std::span(launch.global).first(launch.dimensions), ", "),
+                      fmt::join(std::span(launch.local).first(launch.dimensions), ", "));
+  data += argument_tables(specimen) + "static const char *const inputs[] = {\n";
+  for (const std::string& input : specimen.inputs) data += "    " + c_string(input) + ",\n";
+  data += "    NULL};\nstatic const struct check checks[] = {\n";
+  for (const Check& check : sighting.examination.wrong) data += check_row(check);
+  data += "    {0}};\n";
+
+  std::string caches = "  setenv(\"POCL_KERNEL_CACHE\", \"0\", 1);\n";
+  for (const auto& [name, value] : kCacheSwitches)
+    caches += fmt::format("  setenv(\"{}\", \"{}\", 1);\n", name, value);
+  std::string source(embedded_file("harness/repro/repro.c.in"));
+  boost::replace_first(source, "$CACHES", caches);
+  boost::replace_first(source, "$LOAD",
+                       offline == ImageKind::Spirv
+                           ? "clCreateProgramWithIL(context, image, size, &status)"
+                           : "clCreateProgramWithBinary(context, 1, &device, &size, (const "
+                             "unsigned char **)&image, NULL, &status)");
+  // Last, since it holds other people's text.
+  return boost::replace_first_copy(source, "$DATA", data);
+}
+
+}  // namespace clgauge

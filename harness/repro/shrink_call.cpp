@@ -1,0 +1,235 @@
+#include <algorithm>
+
+#include "harness/inputs/literals.hpp"
+#include "harness/kernel/kernel_verdict.hpp"
+#include "harness/plan/selection.hpp"
+#include "harness/repro/call_specimen.hpp"
+#include "harness/repro/shrinkers.hpp"
+#include "harness/text.hpp"
+
+namespace clgauge {
+namespace {
+
+constexpr std::size_t kLargeGroup = 64;
+
+SampleCall sample_call(const CallRule& rule, const Literals& literals,
+                       const LaneOperands& operands) {
+  SampleCall call{{}, {operands}};
+  for (std::size_t i = 0; i < rule.overload().operands.size(); ++i) {
+    call.is_literal[i] = !literals[i].empty();
+    if (call.is_literal[i] && literals[i] != literal_text(rule, i, operands))
+      call.unsuffixed[i] = literals[i];
+  }
+  return call;
+}
+
+SampleCall recorded_call(const CallRule& rule, const Example& example) {
+  Literals literals;
+  std::copy_n(example.literals.begin(), std::min(example.literals.size(), kMaxArity),
+              literals.begin());
+  LaneOperands operands{};
+  for (std::size_t lane = 0; lane < rule.overload().width; ++lane)
+    operands[lane] =
+        parse_operands(rule.overload(), lane < example.lane_bits.size() ? example.lane_bits[lane]
+                                                                        : example.input_bits);
+  return sample_call(rule, literals, operands);
+}
+
+// The case's own calls, for a fault that has no recorded input or that needs company.
+std::vector<SampleCall> all_calls(const CallRule& rule, CaseKind kind, std::size_t work_items,
+                                  std::uint64_t seed) {
+  const CallInputs inputs(rule, {work_items * rule.overload().width, seed, {}},
+                          kind == CaseKind::Literal);
+  std::vector<CallSite> sites =
+      kind == CaseKind::Literal ? literal_sites(inputs) : std::vector<CallSite>(1);
+  if (kind != CaseKind::Literal && !inputs.complete(sites.front())) return {};
+  std::vector<SampleCall> calls;
+  for (const CallSite& site : sites) {
+    SampleCall& call = calls.emplace_back(sample_call(rule, site.literals, site.operands));
+    for (std::uint64_t number = 0; number < std::min<std::uint64_t>(inputs.calls(site), work_items);
+         ++number) {
+      if (LaneOperands operands = site.operands;
+          inputs.draw(site, number, operands) != Drawn::Nothing)
+        call.operands.push_back(operands);
+    }
+  }
+  return calls;
+}
+
+// Small whole numbers, then the value itself with ever more of its leading bits.
+std::vector<Bits> simpler_than(const Format& format, Bits bits) {
+  const Real value = format.value(bits);
+  std::vector<Bits> simpler{format.encode(1), format.encode(2), format.encode(3)};
+  for (int kept = 0; kept < 48 && std::isfinite(value) && value != 0; kept = 2 * kept + 1) {
+    const Real step = std::ldexp(Real{1}, std::ilogb(value) - kept);
+    simpler.push_back(format.encode(std::rint(value / step) * step));
+  }
+  simpler.erase(std::ranges::find(simpler, bits), simpler.end());
+  return simpler;
+}
+
+class CallShrinker {
+ public:
+  CallShrinker(Laboratory& laboratory, CallSample sample)
+      : laboratory_(laboratory), sample_(std::move(sample)) {}
+
+  bool find_again(const Case& what, const CaseResult& finding, Symptom symptom,
+                  std::uint64_t seed) {
+    const auto shows = [&](std::size_t work_items, std::size_t work_group) {
+      sample_.work_items = work_items;
+      sample_.work_group = work_group;
+      return !sample_.calls.empty() &&
+             laboratory_.start_with(call_candidate(sample_, device()), symptom);
+    };
+    const CallRule rule(sample_.overload, device(), BuildOptions::parse(sample_.options));
+    if (finding.worst) {
+      sample_.calls = {recorded_call(rule, *finding.worst)};
+      if (shows(1, 1) || shows(kLargeGroup, kLargeGroup) || shows(4 * kLargeGroup, 4 * kLargeGroup))
+        return true;
+    }
+    const std::size_t many = what.kind == CaseKind::Literal ? kLargeGroup : 64 * kLargeGroup;
+    const std::vector<SampleCall> company = all_calls(rule, what.kind, many, seed);
+    sample_.calls.insert(sample_.calls.begin(), company.begin(), company.end());
+    return shows(many, kLargeGroup) || shows(many, 1);
+  }
+
+  Shrunk shrink() && {
+    minimise(sample_.calls, [&](const std::vector<SampleCall>& calls) {
+      return change([&](CallSample& next) { next.calls = calls; });
+    });
+    shrink_work_items();
+    for (const std::string& word : words_of(sample_.options))
+      change([&](CallSample& next) { next.options = without_option(next.options, word); });
+    shrink_width();
+    if (sample_.calls.size() == 1 && sample_.calls[0].operands.size() == 1) simplify_operands();
+
+    Shrunk shrunk{
+        [sample = sample_](const Capabilities& other, const std::string& options) mutable {
+          sample.options = options;
+          return call_candidate(sample, other);
+        }};
+    for (const std::size_t width : kWidths) {
+      const std::optional<CallSample> other = width == sample_.overload.width
+                                                  ? std::nullopt
+                                                  : at_width(width, wrong_lane(), wrong_lane() + 1);
+      if (const auto candidate = other ? call_candidate(*other, device()) : std::nullopt)
+        shrunk.other_widths.emplace_back(ValueShape{sample_.overload.type, width}.name(),
+                                         *candidate);
+    }
+    return shrunk;
+  }
+
+ private:
+  [[nodiscard]] const Capabilities& device() const { return laboratory_.device().capabilities; }
+
+  bool take(const std::optional<CallSample>& next) {
+    if (!next ||
+        !laboratory_.accepts(call_candidate(*next, device()), next->options == sample_.options))
+      return false;
+    sample_ = *next;
+    return true;
+  }
+
+  template <class Edit>
+  bool change(Edit edit) {
+    CallSample next = sample_;
+    edit(next);
+    return take(next);
+  }
+
+  void shrink_work_items() {
+    for (std::size_t number = 0; number < sample_.calls.size(); ++number) {
+      minimise(sample_.calls[number].operands, [&](const std::vector<LaneOperands>& operands) {
+        return change([&](CallSample& next) { next.calls[number].operands = operands; });
+      });
+    }
+    for (std::size_t items = 1; items < sample_.work_items; items *= 2) {
+      change([&](CallSample& next) {
+        next.work_items = items;
+        next.work_group = std::min(items, next.work_group);
+      });
+    }
+  }
+
+  [[nodiscard]] std::size_t wrong_lane() const {
+    const std::vector<Check>& wrong = laboratory_.sighting().examination.wrong;
+    if (wrong.empty()) return 0;
+    const ValueShape& shape =
+        sample_.overload.results[evaluator::object_at(wrong[0].output.address) - 1];
+    return evaluator::offset_at(wrong[0].output.address) % shape.bytes() / shape.format->bytes;
+  }
+
+  // The lane `first`, then the lanes from `second` on.
+  [[nodiscard]] std::optional<CallSample> at_width(std::size_t width, std::size_t first,
+                                                   std::size_t second) const {
+    const std::optional<Overload> overload =
+        find_overload(*sample_.overload.function, *sample_.overload.type, width);
+    if (!overload) return std::nullopt;
+    CallSample other = sample_;
+    other.overload = *overload;
+    for (SampleCall& call : other.calls) {
+      if (call.unsuffixed != Literals{}) return std::nullopt;
+      for (LaneOperands& operands : call.operands) {
+        const LaneOperands old = operands;
+        for (std::size_t lane = 0; lane < width; ++lane)
+          operands[lane] = old[(lane == 0 ? first : second + lane - 1) % sample_.overload.width];
+      }
+    }
+    return other;
+  }
+
+  // A lane may go wrong only beside a certain other. A crash does not say which lane it is.
+  void shrink_width() {
+    const std::size_t lanes = sample_.overload.width;
+    const bool knows_lane = !laboratory_.sighting().examination.wrong.empty();
+    for (const std::size_t width : kWidths) {
+      if (width >= lanes) return;
+      for (std::size_t start = 0; start < (width == 1 && knows_lane ? 1 : lanes);
+           start += std::max<std::size_t>(width - 1, 1)) {
+        if (take(
+                at_width(width, knows_lane ? wrong_lane() : start, knows_lane ? start : start + 1)))
+          return;
+      }
+    }
+  }
+
+  // A literal is left alone, since its very value is what the compiler gets wrong.
+  void simplify_operands() {
+    for (std::size_t i = 0; i < sample_.overload.operands.size(); ++i) {
+      const ValueShape shape = sample_.overload.operands[i];
+      for (std::size_t lane = 0; lane < shape.lanes && !sample_.calls[0].is_literal[i]; ++lane) {
+        const auto with_value = [&](Bits bits) {
+          return change([&](CallSample& next) {
+            for (std::size_t each = lane; each < (shape.lanes == 1 ? kMaxWidth : lane + 1); ++each)
+              next.calls[0].operands[0][each][i] = bits;
+          });
+        };
+        for (const Bits bits : simpler_than(*shape.format, sample_.calls[0].operands[0][lane][i])) {
+          if (with_value(bits)) break;
+        }
+      }
+    }
+  }
+
+  Laboratory& laboratory_;
+  CallSample sample_;
+};
+
+}  // namespace
+
+std::optional<Shrunk> shrink_call(Laboratory& laboratory, const Case& what,
+                                  const CaseResult& finding, Symptom symptom, std::uint64_t seed) {
+  CallSample sample{what.overload(), finding.options, {}};
+  if (finding.status == Status::Suspect && finding.worst) {
+    const double truth = parse_real(finding.worst->expected);
+    sample.plainly_wrong_only =
+        !(std::fabs(parse_real(finding.worst->got) - truth) <= 2 * plainly_wrong_beyond(truth));
+  }
+  CallShrinker shrinker(laboratory, sample);
+  if (!shrinker.find_again(what, finding, symptom, seed)) return std::nullopt;
+  Shrunk shrunk = std::move(shrinker).shrink();
+  shrunk.diagnosis = finding.diagnosis;
+  return shrunk;
+}
+
+}  // namespace clgauge

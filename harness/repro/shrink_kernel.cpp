@@ -1,0 +1,290 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "harness/errors.hpp"
+#include "harness/kernel/binding.hpp"
+#include "harness/kernel/kernel_example.hpp"
+#include "harness/kernel/kernel_verdict.hpp"
+#include "harness/report/faults.hpp"
+#include "harness/repro/shrinkers.hpp"
+#include "harness/repro/source_edits.hpp"
+#include "harness/text.hpp"
+#include "harness/translate/translate.hpp"
+#include "reference/evaluator/stop.hpp"
+
+namespace clgauge {
+namespace {
+
+constexpr std::size_t kShownNumbers = 8;
+
+struct KernelSample {
+  std::shared_ptr<KernelProbe> probe;
+  std::string source;  // what the driver gets: the probe's, less its comments
+  evaluator::Launch launch;
+  std::string options;
+};
+
+std::string joined_lines(const std::vector<std::string>& lines) {
+  return fmt::format("{}\n", fmt::join(lines, "\n"));
+}
+
+// Calls `visit(leaf, offset)` for each number in an argument.
+template <class Visit>
+void for_each_number(const evaluator::Parameter& parameter, std::size_t size, Visit visit) {
+  const std::vector<evaluator::Leaf> leaves = evaluator::leaves_of(parameter.element());
+  for (std::size_t start = 0; !leaves.empty() && start < size; start += parameter.element().size) {
+    for (const evaluator::Leaf& leaf : leaves) visit(leaf.scalar, start + leaf.offset);
+  }
+}
+
+std::string input_text(const evaluator::Parameter& parameter, const std::vector<std::byte>& bytes) {
+  std::vector<std::string> numbers;
+  std::size_t count = 0;
+  for_each_number(parameter, bytes.size(), [&](evaluator::Scalar type, std::size_t offset) {
+    if (++count <= kShownNumbers)
+      numbers.push_back(
+          with_decimal(number_text(type, evaluator::number_at(&bytes[offset], type))));
+  });
+  if (count > kShownNumbers) numbers.push_back(fmt::format("and {} more", count - kShownNumbers));
+  return fmt::format("{} = {}", parameter.name, fmt::join(numbers, ", "));
+}
+
+Examination examine_kernel(const KernelModel& model, const Readback& readback) {
+  KernelVerdict verdict = judge_kernel(model, readback, {.diagnoses = false});
+  Examination found{{}, verdict.result.status == Status::Fail, verdict.result.rule};
+
+  for (evaluator::Output& output : verdict.wrong) {
+    if (!found.binds) allow_all_but_plainly_wrong(output, bits_at(readback.buffers, output));
+    found.wrong.push_back({evaluator::element_name(model.program, output.address), output});
+  }
+  return found;
+}
+
+// Null unless the kernel is certainly valid as it is launched.
+std::shared_ptr<const KernelModel> model_of(const KernelSample& sample, const Capabilities& device,
+                                            const std::vector<evaluator::Parameter>& parameters) {
+  try {
+    Dialect dialect = dialect_for(device, sample.options);
+    dialect.doubles |=
+        ensure_translation(*sample.probe, dialect).code.empty() && device.may_have(kDouble);
+    const Translation& translation = ensure_translation(*sample.probe, dialect);
+    if (translation.code.empty()) return nullptr;
+    auto model = std::make_shared<KernelModel>(
+        KernelModel{*sample.probe, dialect, evaluator::Licence::from(device, sample.options),
+                    evaluator::lower(translation.code, sample.probe->kernel), sample.launch});
+    if (!model->program.signature.takes_the_same_as({"", "", parameters})) return nullptr;
+    model->evaluate();
+    return model;
+  } catch (const evaluator::Stop&) {
+    return nullptr;
+  } catch (const NoClang&) {
+    return nullptr;
+  }
+}
+
+std::optional<Candidate> kernel_candidate(const KernelSample& sample, const Capabilities& device,
+                                          const std::vector<evaluator::Parameter>& parameters) {
+  const std::shared_ptr<const KernelModel> model = model_of(sample, device, parameters);
+  if (!model) return std::nullopt;
+  Specimen specimen{sample.source, sample.probe->kernel, sample.options, sample.launch, {}};
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    specimen.argument_names.push_back(parameters[i].name);
+    if (!sample.launch.arguments[i].bytes.empty())
+      specimen.inputs.push_back(input_text(parameters[i], sample.launch.arguments[i].bytes));
+  }
+  return Candidate{specimen, [model, probe = sample.probe](const Readback& readback) {
+                     return examine_kernel(*model, readback);
+                   }};
+}
+
+bool has_clang() {
+  try {
+    return !translate("", {}).code.empty();
+  } catch (const NoClang&) {
+    return false;
+  }
+}
+
+class KernelShrinker {
+ public:
+  KernelShrinker(Laboratory& laboratory, KernelSample sample,
+                 std::vector<evaluator::Parameter> parameters)
+      : laboratory_(laboratory), sample_(std::move(sample)), parameters_(std::move(parameters)) {}
+
+  bool find_again(Symptom symptom) {
+    return laboratory_.start_with(kernel_candidate(sample_, device(), parameters_), symptom);
+  }
+
+  Shrunk shrink() && {
+    shrink_work_items();
+    for (const std::string& word : words_of(sample_.options))
+      change([&](KernelSample& next) { next.options = without_option(next.options, word); });
+    const bool can_edit = has_clang();
+    if (can_edit) shrink_source();
+    shrink_work_items();
+    for (std::size_t i = 0; i < parameters_.size(); ++i) shrink_argument(i);
+    Shrunk shrunk{[sample = sample_, parameters = parameters_](const Capabilities& other,
+                                                               const std::string& options) mutable {
+      sample.options = options;
+      return kernel_candidate(sample, other, parameters);
+    }};
+    if (!can_edit) shrunk.remark = "The kernel's text was not shrunk, because that needs Clang.";
+    if (laboratory_.sighting().symptom == Symptom::WrongValue) {
+      if (can_edit) translate_for(*sample_.probe, device(), sample_.options);
+      shrunk.diagnosis = judge_kernel(*model_of(sample_, device(), parameters_),
+                                      laboratory_.sighting().trial.readback, {})
+                             .result.diagnosis;
+    }
+    return shrunk;
+  }
+
+ private:
+  [[nodiscard]] const Capabilities& device() const { return laboratory_.device().capabilities; }
+
+  template <class Edit>
+  bool change(Edit edit) {
+    if (laboratory_.is_out_of_time()) return false;
+    KernelSample next = sample_;
+    edit(next);
+    if (!laboratory_.accepts(kernel_candidate(next, device(), parameters_))) return false;
+    sample_ = std::move(next);
+    return true;
+  }
+
+  void shrink_work_items() {
+    const std::vector<Check>& wrong = laboratory_.sighting().examination.wrong;
+    if (sample_.probe->is_expression && !wrong.empty())
+      change([&, item = wrong[0].output.item](KernelSample& next) { give_all(next.launch, item); });
+    const bool has_fixed_group = sample_.source.find("reqd_work_group_size") != std::string::npos;
+    for (std::size_t d = 0; d < sample_.launch.dimensions; ++d) {
+      for (std::size_t size = has_fixed_group ? sample_.launch.local[d] : 1;
+           size < sample_.launch.global[d]; size *= 2) {
+        change([&](KernelSample& next) {
+          next.launch.global[d] = size;
+          next.launch.local[d] = std::gcd(size, next.launch.local[d]);
+        });
+      }
+    }
+  }
+
+  // Every work-item of an expression gets this one's values.
+  void give_all(evaluator::Launch& launch, std::size_t item) const {
+    for (std::size_t i = 0; i < parameters_.size(); ++i) {
+      std::vector<std::byte>& bytes = launch.arguments[i].bytes;
+      const std::size_t size = parameters_[i].element().size;
+      for (std::size_t at = 0; at < bytes.size(); ++at) bytes[at] = bytes[item * size + at % size];
+    }
+  }
+
+  bool take_lines(const std::vector<std::string>& lines) {
+    return change([&](KernelSample& next) {
+      next.probe = std::make_shared<KernelProbe>(*next.probe);
+      next.source = joined_lines(lines);
+      next.probe->source = "#line 1 \"kernel.cl\"\n" + next.source;
+      next.probe->translations.clear();
+    });
+  }
+
+  void remove_lines() {
+    const std::vector<std::string> lines = code_lines(sample_.source);
+    std::vector<std::size_t> fixed;
+    std::vector<std::size_t> removable;
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+      const bool is_frame = lines[i].find("__kernel") != std::string::npos || i + 1 == lines.size();
+      (is_frame || must_stay(lines[i], sample_.source) ? fixed : removable).push_back(i);
+    }
+    minimise(removable, [&](const std::vector<std::size_t>& kept) {
+      std::vector<std::size_t> numbers;
+      std::ranges::merge(fixed, kept, std::back_inserter(numbers));
+      std::vector<std::string> rest;
+      std::ranges::transform(numbers, std::back_inserter(rest),
+                             [&](std::size_t i) { return lines[i]; });
+      return take_lines(rest);
+    });
+  }
+
+  void simplify_line(std::size_t number) {
+    std::vector<std::string> lines = code_lines(sample_.source);
+    const auto with_line = [&](const std::string& line) {
+      lines[number] = line;
+      return !trimmed(line).empty() && take_lines(lines);
+    };
+    while (std::ranges::any_of(simpler_lines(lines[number]), with_line)) {
+    }
+  }
+
+  void shrink_source() {
+    take_lines(code_lines(sample_.source));
+    remove_lines();
+    for (std::size_t number = code_lines(sample_.source).size(); number-- > 0;)
+      simplify_line(number);
+    remove_lines();
+  }
+
+  void shrink_argument(std::size_t i) {
+    const std::size_t element = std::max<std::size_t>(parameters_[i].element().size, 1);
+    for (std::size_t size = element; size < sample_.launch.arguments[i].size; size *= 2) {
+      change([&](KernelSample& next) {
+        evaluator::Argument& argument = next.launch.arguments[i];
+        argument.size = size;
+        argument.bytes.resize(std::min(argument.bytes.size(), size));
+      });
+    }
+    for (const int bits : {2, 8}) {
+      if (!sample_.launch.arguments[i].bytes.empty() && change([&](KernelSample& next) {
+            round_floats(i, next.launch.arguments[i].bytes, bits);
+          }))
+        break;
+    }
+  }
+
+  void round_floats(std::size_t i, std::vector<std::byte>& bytes, int kept_bits) const {
+    for_each_number(parameters_[i], bytes.size(), [&](evaluator::Scalar type, std::size_t offset) {
+      const Real value = evaluator::number_at(&bytes[offset], type);
+      if (!type.floating || !std::isnormal(value)) return;
+      const Real step = std::ldexp(Real{1}, std::ilogb(value) + 1 - kept_bits);
+      type.format().store(&bytes[offset], 0, type.format().encode(std::trunc(value / step) * step));
+    });
+  }
+
+  Laboratory& laboratory_;
+  KernelSample sample_;
+  std::vector<evaluator::Parameter> parameters_;
+};
+
+// The source has them all inlined, and a folder's name may be private.
+std::string without_preprocessing(const std::string& options) {
+  std::vector<std::string> kept;
+  bool is_value = false;
+  for (const std::string& word : words_of(options)) {
+    if (!std::exchange(is_value, word == "-I" || word == "-D") && !word.starts_with("-I") &&
+        !word.starts_with("-D"))
+      kept.push_back(word);
+  }
+  return fmt::format("{}", fmt::join(kept, " "));
+}
+
+}  // namespace
+
+std::optional<Shrunk> shrink_kernel(Laboratory& laboratory, KernelProbe probe,
+                                    const CaseResult& finding, Symptom symptom,
+                                    std::uint64_t seed) {
+  const Capabilities& device = laboratory.device().capabilities;
+  if (probe.translations.empty()) translate_for(probe, device, finding.options);
+  Dialect dialect = dialect_for(device, finding.options);
+  dialect.doubles |= !compiles(probe, dialect);
+  if (!compiles(probe, dialect))
+    throw UsageError("the recorded kernel does not compile for this device");
+  const evaluator::KernelSignature signature =
+      chosen_kernel(probe, *find_translation(probe, dialect));
+  probe.kernel = signature.name;
+  const KernelSample sample{
+      std::make_shared<KernelProbe>(probe), joined_lines(code_lines(probe.source)),
+      bind_launch(probe, signature, seed), without_preprocessing(finding.options)};
+  KernelShrinker shrinker(laboratory, sample, signature.parameters);
+  return shrinker.find_again(symptom) ? std::optional(std::move(shrinker).shrink()) : std::nullopt;
+}
+
+}  // namespace clgauge

@@ -1,0 +1,110 @@
+#include "harness/repro/source_edits.hpp"
+
+#include <algorithm>
+#include <boost/algorithm/string.hpp>
+#include <set>
+#include <sstream>
+#include <utility>
+
+#include "harness/text.hpp"
+
+namespace clgauge {
+namespace {
+
+std::string without_comments(const std::string& source) {
+  std::string code;
+  for (std::size_t at = 0; at < source.size();) {
+    const std::string_view rest = std::string_view(source).substr(at);
+    std::size_t end = at + 1;
+    if (rest.starts_with("//")) end = source.find('\n', at);
+    if (rest.starts_with("/*")) end = std::min(source.find("*/", at + 2), source.size()) + 2;
+    if (rest.starts_with('"'))
+      end = std::min(source.find_first_of("\"\n", at + 1), source.size()) + 1;
+    code += rest.starts_with("//") || rest.starts_with("/*") ? " " : rest.substr(0, end - at);
+    at = end;
+  }
+  return code;
+}
+
+bool is_name_character(char c) {
+  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '.';
+}
+
+// The parts of `inside` between the separators that no bracket encloses.
+std::vector<std::string> outermost_parts(const std::string& inside) {
+  std::vector<std::string> parts{""};
+  int depth = 0;
+  for (const char c : inside) {
+    depth += static_cast<int>(c == '(' || c == '[' || c == '{') -
+             static_cast<int>(c == ')' || c == ']' || c == '}');
+    if (depth == 0 && std::string_view(",+*/%?:^&").find(c) != std::string_view::npos) {
+      parts.emplace_back();
+    } else {
+      parts.back() += c;
+    }
+  }
+  return parts;
+}
+
+void add_edits(const std::string& line, std::size_t open, std::size_t close,
+               std::set<std::string>& edits) {
+  const std::string inside = line.substr(open + 1, close - open - 1);
+  const std::string indent = line.substr(0, line.find_first_not_of(' '));
+  if (line[open] == '{') {
+    edits.insert({indent + trimmed(inside), line.substr(0, open + 1) + line.substr(close)});
+    return;
+  }
+  std::size_t start = open;
+  while (start > 0 && is_name_character(line[start - 1])) --start;
+  std::vector<std::string> parts = outermost_parts(inside);
+  parts.emplace_back("1");
+  for (const std::string& part : parts) {
+    if (!trimmed(part).empty())
+      edits.insert(line.substr(0, start) + trimmed(part) + line.substr(close + 1));
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> code_lines(const std::string& source) {
+  std::vector<std::string> lines;
+  std::istringstream text(without_comments(source));
+  for (std::string line; std::getline(text, line);) {
+    boost::trim_right(line);
+    if (!lines.empty() && lines.back().ends_with('\\')) {
+      lines.back() += '\n' + line;
+    } else if (!line.empty() && !line.starts_with("#line ")) {
+      lines.push_back(line);
+    }
+  }
+  return lines;
+}
+
+bool must_stay(const std::string& line, const std::string& source) {
+  const std::string text = trimmed(line);
+  return text.starts_with("#pragma OPENCL EXTENSION") || text.starts_with("#undef") ||
+         text.starts_with("#if") || text.starts_with("#e") ||
+         (text.starts_with('#') && (text.find("M_PI") != std::string::npos ||
+                                    source.find("CLGAUGE_REFERENCE") != std::string::npos));
+}
+
+std::vector<std::string> simpler_lines(const std::string& line) {
+  if (trimmed(line).starts_with('#') || line.find("__kernel") != std::string::npos) return {};
+  std::set<std::string> edits;
+  std::vector<std::size_t> open;
+  std::size_t statement = line.find_first_not_of(' ');
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    if (line[at] == '(' || line[at] == '{') open.push_back(at);
+    if ((line[at] == ')' || line[at] == '}') && !open.empty()) {
+      add_edits(line, open.back(), at, edits);
+      open.pop_back();
+    }
+    if (line[at] == ';' && open.empty())
+      edits.insert(line.substr(0, std::exchange(statement, at + 1)) + line.substr(at + 1));
+  }
+  std::vector<std::string> sorted(edits.begin(), edits.end());
+  std::ranges::stable_sort(sorted, {}, &std::string::size);
+  return sorted;
+}
+
+}  // namespace clgauge

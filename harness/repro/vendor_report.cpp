@@ -1,0 +1,162 @@
+#include "harness/repro/vendor_report.hpp"
+
+#include <fmt/format.h>
+
+#include <boost/algorithm/string/replace.hpp>
+
+#include "harness/kernel/kernel_example.hpp"
+#include "harness/report/faults.hpp"
+#include "harness/repro/reproducer.hpp"
+#include "harness/text.hpp"
+
+namespace clgauge {
+namespace {
+
+// Markdown shows it as it is.
+std::string plain(const std::string& text) {
+  std::string escaped;
+  for (const char c : printable(text)) {
+    if (std::string_view("\\`*<>[]|&@#~$!").find(c) != std::string_view::npos) escaped += '\\';
+    escaped += c;
+  }
+  return escaped;
+}
+
+// The fence is longer than any run of backquotes inside.
+std::string fenced(const std::string& text, const char* language = "text") {
+  std::string fence = "```";
+  while (text.find(fence) != std::string::npos) fence += '`';
+  std::string lines;
+  for (std::size_t start = 0; start < text.size();) {
+    const std::size_t end = std::min(text.find('\n', start), text.size());
+    lines += printable(std::string_view(text).substr(start, end - start)) + '\n';
+    start = end + 1;
+  }
+  return fmt::format("{0}{1}\n{2}{0}\n", fence, language, lines);
+}
+
+std::string table(const char* heading, const std::vector<Variation>& rows) {
+  std::string text = fmt::format("| {} | Result |\n|---|---|\n", heading);
+  for (const Variation& row : rows)
+    text += fmt::format("| {} | {} |\n", plain(row.change), plain(row.outcome));
+  return text;
+}
+
+bool is_violation(const Dossier& dossier) { return dossier.sighting.examination.binds; }
+
+std::string headline(const Dossier& dossier) {
+  if (dossier.sighting.symptom == Symptom::Builds)
+    return std::string(kCorrectlyRoundedOption) + " is accepted without the capability";
+  std::string what = dossier.sighting.symptom == Symptom::WrongValue ? dossier.diagnosis
+                                                                     : dossier.sighting.trial.what;
+  if (what.empty())
+    what = is_violation(dossier) ? "a result is outside what the specification permits"
+                                 : "a result is plainly wrong";
+  return fmt::format("{}{}: {}", is_violation(dossier) ? "" : "likely bug in ",
+                     part_of(dossier.finding.id, kFunctionPart), what);
+}
+
+std::string rule_text(const Dossier& dossier) {
+  const Symptom symptom = dossier.sighting.symptom;
+  if (symptom == Symptom::Builds) return "**Rule:** " + plain(dossier.finding.rule) + ".";
+  if (symptom == Symptom::BuildFails) return "**Rule:** a valid program builds (OpenCL API 5.8.4).";
+  if (symptom != Symptom::WrongValue)
+    return "**Rule:** a valid program builds, and its kernel runs to completion (OpenCL API 5.8.4, "
+           "3.2.2).";
+  if (is_violation(dossier)) return "**Rule:** " + plain(dossier.sighting.examination.rule) + ".";
+  return "The specification sets no bound here. But this is far more than a loss of accuracy, so "
+         "it is likely a bug.";
+}
+
+std::string values_text(const Dossier& dossier) {
+  std::string text;
+  for (const std::string& input : dossier.specimen.inputs)
+    text += fmt::format("input      {}\n", input);
+  if (dossier.sighting.examination.wrong.empty())
+    return fenced(text + fmt::format("expected   {}\nactual     {}\n",
+                                     dossier.sighting.symptom == Symptom::Builds
+                                         ? "the build fails"
+                                         : "the kernel builds and runs",
+                                     dossier.sighting.text()));
+  const auto& [label, output] = dossier.sighting.examination.wrong.front();
+  const auto number = [type = output.type](Real value) {
+    return with_decimal(number_text(type, value));
+  };
+  std::vector<std::string> runs;
+  for (const Interval& run : permitted_runs(output))
+    runs.push_back(number(run.low) == number(run.high)
+                       ? number(run.low)
+                       : number(run.low) + " to " + number(run.high));
+  return fenced(text +
+                fmt::format("output     {}\nexpected   {}\n{:11}{}\nactual     {}\n", label,
+                            number(output.real.value_or(output.bounds().low)),
+                            is_violation(dossier) ? "permitted" : "plausible",
+                            fmt::join(runs, ", or "),
+                            boost::replace_first_copy(dossier.sighting.text(), "wrong: ", "")));
+}
+
+std::string extent_text(const Dossier& dossier) {
+  const CaseResult& finding = dossier.finding;
+  std::string text = fmt::format("It came in {} of {} tries.", dossier.repeats, dossier.tries);
+  if (finding.failed > 0 && finding.worst)
+    text += fmt::format(" In the test that found it, {} of {} were wrong.",
+                        with_separators(finding.failed), counted(finding.checked, "result"));
+  text += dossier.last_good_driver.empty()
+              ? " No earlier good version is known."
+              : " The last version known to be good is " + plain(dossier.last_good_driver) + ".";
+  text += "\n\n" + table("Change", dossier.variations) + '\n';
+  text += dossier.other_devices.empty() ? "No other driver was installed to compare with.\n"
+                                        : table("Other installed driver", dossier.other_devices);
+  if (finding.kinds.size() < 2) return text;
+  std::vector<Variation> kinds;
+  for (const FailureKind& kind : finding.kinds) {
+    kinds.push_back({fmt::format("{} ({})", kind.kind, counted(kind.count, "result")),
+                     fmt::format("{} gives {}, not {}", fmt::join(kind.first.inputs, ", "),
+                                 kind.first.got, kind.first.expected)});
+  }
+  return text +
+         "\nThat test shows several kinds of failure, and this report is about the worst:\n\n" +
+         table("Kind", kinds);
+}
+
+}  // namespace
+
+std::string vendor_report(const Dossier& dossier, const std::string& environment,
+                          const std::string& confirmation, const std::string& output) {
+  const Specimen& specimen = dossier.specimen;
+  const auto sizes = [&](const evaluator::Extent& extent) {
+    return fmt::format("{}", fmt::join(std::span(extent).first(specimen.launch.dimensions), " x "));
+  };
+  std::string text =
+      fmt::format("# {} ({}, driver {})\n\n## What goes wrong\n\n", plain(headline(dossier)),
+                  plain(dossier.device.platform), plain(dossier.device.driver));
+  text += fenced(specimen.source, "c");
+  text += fmt::format(
+      "\nBuilt with {}, and launched with a global size of {} and a local size of {}:\n\n",
+      specimen.options.empty() ? "no options" : plain(specimen.options),
+      sizes(specimen.launch.global), sizes(specimen.launch.local));
+  text += values_text(dossier) + '\n' + rule_text(dossier) + "\n\n";
+  if (!dossier.diagnosis.empty()) text += "**Diagnosis:** " + plain(dossier.diagnosis) + ".\n\n";
+  text +=
+      "Expected values come from MPFR. The kernel stays within its buffers, reads nothing "
+      "unwritten and has no data race. " +
+      plain(dossier.remark);
+  text = trimmed(text) + "\n\n## How to reproduce it\n\n" +
+         fenced("cc -std=c99 repro.c -o repro -lOpenCL -lm && ./repro", "sh");
+  text +=
+      "\nIt exits with 1 while the fault is there, 0 once it is fixed and 2 if it cannot run, so "
+      "it serves `git bisect run`. An argument names another device. ";
+  if (dossier.toolchain)
+    text += "It loads program.bin, which the toolchain " + plain(dossier.toolchain->name) +
+            " made of kernel.cl. ";
+  if (!dossier.toolchain && !dossier.sighting.trial.binary.empty())
+    text += "program.bin is what the driver built, and build.log is its log. ";
+  text += plain(confirmation) + "\n\n";
+  if (!output.empty()) text += fenced(output.substr(0, 4000)) + '\n';
+  text += "## When it happens\n\n" + extent_text(dossier) + "\n## Environment\n\n" +
+          fenced(environment);
+  return text +
+         fmt::format("\nFound by clgauge " CLGAUGE_VERSION " in {}.\n", plain(dossier.finding.id));
+}
+
+}  // namespace clgauge

@@ -1,0 +1,75 @@
+#include "harness/toolchain/offline.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "harness/embedded.hpp"
+#include "harness/errors.hpp"
+#include "harness/text.hpp"
+
+namespace clgauge {
+namespace {
+
+// So that a broken installation is not taken for a driver that rejects everything.
+void require_working(const Toolchain& toolchain) {
+  const Compilation trivial =
+      toolchain.compile(std::string(embedded_file("kernels/cl/ilogb_macros.cl")), "");
+  if (trivial.image.empty())
+    throw std::runtime_error("the toolchain cannot compile the simplest kernel:\n" +
+                             trimmed(trivial.log));
+}
+
+}  // namespace
+
+Offline::Offline(const ToolchainChoice& choice, Plan& plan, std::size_t cases_per_image,
+                 bool only_counts) {
+  if (choice.images.empty()) {
+    const Toolchain toolchain = Toolchain::load(choice);
+    require_working(toolchain);
+    target_ = toolchain.target();
+    plan.language = target_.language;
+    return;
+  }
+  ImageFolder folder(choice.images);
+  if (choice.name.empty() && folder.is_empty())
+    throw UsageError(choice.images + " holds no images; `clgauge build` makes them");
+  if (choice.name.empty() && !choice.board.empty() && choice.board != folder.board())
+    throw UsageError(fmt::format("the images in {} are for the board '{}', not '{}'", choice.images,
+                                 folder.board(), choice.board));
+  target_ = choice.name.empty() ? folder.target() : Toolchain::load(choice).target();
+  plan.language = target_.language;
+  std::vector<Task> tasks;
+  for (const Case& what : plan.cases) tasks.push_back(task_for(what, plan, {}));
+  if (!choice.name.empty())
+    folder.build(choice, pack_images(tasks, cases_per_image), only_counts, std::cout);
+  for (const Task& task : only_counts ? std::vector<Task>{} : tasks) {
+    const std::optional<std::string> source = source_ahead(task);
+    Placement& placement = placements_[task.what.id()] = {
+        "", "its kernels depend on its results, so they cannot be in a prebuilt image"};
+    if (!source) continue;
+    const StoredImage& image = folder.image_for(task, *source);
+    placement =
+        image.file.empty() ? Placement{"", image.contents} : Placement{folder.path_of(image), ""};
+  }
+}
+
+std::optional<std::string> Offline::prepare(Task& task, const DeviceInfo& device) const {
+  const auto is_named = [&](const std::string& part) {
+    return lowercase(device.platform).find(lowercase(part)) != std::string::npos;
+  };
+  if (!target_.platforms.empty() && std::ranges::none_of(target_.platforms, is_named))
+    return fmt::format("the toolchain's images are for a platform named {}",
+                       fmt::join(target_.platforms, " or "));
+  // An offline compiler cannot know what the device lacks.
+  if (const Admission duty = admission(device.capabilities, BuildOptions::parse(task.options));
+      duty.duty == Admission::Duty::MustRefuse)
+    return duty.reason;
+  const auto placement = placements_.find(task.what.id());
+  if (placement == placements_.end()) return std::nullopt;
+  task.image = placement->second.image;
+  return task.image.empty() ? std::optional(placement->second.refusal) : std::nullopt;
+}
+
+}  // namespace clgauge

@@ -1,0 +1,29 @@
+// Fits a plan to a toolchain or to prebuilt images, before any device is touched.
+#pragma once
+
+#include "harness/record/results.hpp"
+#include "harness/toolchain/image_folder.hpp"
+
+namespace clgauge {
+
+class Offline {
+ public:
+  // Sets the plan's language, and builds or checks its images. Without a folder of them, programs
+  // are compiled as they are needed. Throws UsageError.
+  Offline(const ToolchainChoice& choice, Plan& plan, std::size_t cases_per_image,
+          bool only_counts = false);
+
+  // Gives the task its image. Returns why the device cannot run it, if it cannot.
+  std::optional<std::string> prepare(Task& task, const DeviceInfo& device) const;
+
+ private:
+  struct Placement {
+    std::string image;
+    std::string refusal;
+  };
+
+  ImageTarget target_;
+  std::map<std::string, Placement> placements_;  // by case id
+};
+
+}  // namespace clgauge
