@@ -155,6 +155,8 @@ void serve_parent_if_asked(const std::vector<std::string>& words) {
       parent.send(json_text({{"done", worker.answer(Json::parse(*request))}}));
     } catch (const cl::Error& error) {
       parent.send(json_text({{"error", describe(error)}, {"kind", Mishap::Kind::DriverError}}));
+    } catch (const UnusableImage& error) {
+      parent.send(json_text({{"error", error.what()}, {"kind", Mishap::Kind::Interrupted}}));
     } catch (const std::exception& error) {
       parent.send(json_text({{"error", error.what()}, {"kind", Mishap::Kind::OwnError}}));
     }

@@ -257,7 +257,7 @@ class KernelJudge {
       result_.reason += (result_.reason.empty() ? "" : "; ") + text;
     };
     const evaluator::Evaluation& evaluation = model_.evaluation;
-    if (evaluation.tangled_items > 0)
+    if (evaluation.tangled_items > 0 && result_.status != Status::Inconclusive)
       remark(counted(evaluation.tangled_items, "work-item") +
              " left out, which rounding could steer in too many ways");
     if (evaluation.items + evaluation.tangled_items < evaluator::volume(model_.launch.global)) {
@@ -272,18 +272,16 @@ class KernelJudge {
   }
 
   void reveal_behaviour() {
-    const std::vector<Revelation> revelations = settings_in(model_.probe.source).revelations;
     std::vector<std::string> seen;
-    for (const Revelation& revelation : revelations) {
-      if (std::ranges::any_of(judged_, [&](const Output* output) {
+    for (const Revelation& revelation : settings_in(model_.probe.source).revelations) {
+      if (std::ranges::count(seen, revelation.behaviour) == 0 &&
+          std::ranges::any_of(judged_, [&](const Output* output) {
             return output->number(got(*output)) == revelation.value &&
                    evaluator::element_name(model_.program, output->address) == revelation.element;
           }))
         seen.push_back(revelation.behaviour);
     }
-    if (!revelations.empty())
-      result_.diagnosis = fmt::format("the compiler {}{}", seen.empty() ? "takes no liberty" : "",
-                                      fmt::join(seen, ", "));
+    if (!seen.empty()) result_.diagnosis = fmt::format("the compiler {}", fmt::join(seen, ", "));
   }
 
   void record_outputs(bool lists_outputs) {

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <boost/algorithm/string.hpp>
 #include <filesystem>
 #include <vector>
@@ -33,9 +34,11 @@ void replace_word(std::string& text, const std::string& word, std::string_view s
 
 std::string without_private_paths(std::string bytes) {
   const passwd* const account = getpwuid(getuid());
-  for (const std::string& folder :
-       {std::filesystem::current_path().string(), variable("TMPDIR"), variable("HOME"),
-        std::string(account != nullptr ? account->pw_dir : "")}) {
+  std::array<std::string, 4> folders{std::filesystem::current_path(), variable("TMPDIR"),
+                                     variable("HOME"), account != nullptr ? account->pw_dir : ""};
+  // One may lie inside another.
+  std::ranges::sort(folders, std::greater(), &std::string::size);
+  for (const std::string& folder : folders) {
     if (folder.size() > 4)
       boost::replace_all(bytes, folder, '/' + std::string(folder.size() - 1, 'x'));
   }

@@ -1,12 +1,8 @@
 #include "harness/toolchain/packing.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <boost/algorithm/string.hpp>
-#include <set>
+#include <map>
 
-#include "harness/build/macros.hpp"
 #include "harness/build/source.hpp"
 #include "harness/embedded.hpp"
 #include "harness/kernel/catalog.hpp"
@@ -16,38 +12,6 @@
 namespace clgauge {
 namespace {
 
-// The name that ends just before `end`.
-std::string name_before(const std::string& line, std::size_t end) {
-  std::size_t start = end = std::min(end, line.size());
-  while (start > 0 &&
-         (std::isalnum(static_cast<unsigned char>(line[start - 1])) != 0 || line[start - 1] == '_'))
-    --start;
-  return line.substr(start, end - start);
-}
-
-// A shipped probe's types, helpers, macros and pragmas must not reach the next one. Its
-// declarations at file scope start at the margin.
-std::string kept_to_itself(const std::string& source, const std::string& probe) {
-  std::set<std::string> names;
-  std::string ending = "#pragma OPENCL FP_CONTRACT ON\n";
-  std::vector<std::string> lines;
-  for (const std::string& line : boost::split(lines, source, boost::is_any_of("\n"))) {
-    if (line.starts_with("#define ")) {
-      if (const std::string macro = name_before(line, line.find_first_of(" (", 8)); macro != "M_PI")
-        ending += "#undef " + macro + '\n';
-    } else if (line.starts_with("typedef ") || line.starts_with("} ")) {
-      names.insert(name_before(line, line.find(';')));
-    } else if (!line.empty() && line.find_first_of(" #/}") != 0 && !line.starts_with("__kernel")) {
-      names.insert(name_before(line, line.find_first_of("([")));
-    }
-  }
-  names.erase("");
-  Macros renaming;
-  for (const std::string& name : names)
-    renaming.define(name, name + '_' + boost::replace_all_copy(probe, "-", "_"));
-  return renaming.around(source + ending);
-}
-
 bool is_shipped_probe(const Task& task) {
   return task.what.kind == CaseKind::Kernel && !task.what.kernel.starts_with(kGeneratedPrefix);
 }
@@ -55,7 +19,10 @@ bool is_shipped_probe(const Task& task) {
 void add_case(PackedImage& image, const Task& task, const std::string& source) {
   if (std::ranges::count(image.parts, fingerprint(source)) != 0) return;
   image.parts.push_back(fingerprint(source));
-  image.source += is_shipped_probe(task) ? kept_to_itself(source, task.what.kernel) : source;
+  image.source += source;
+  // One probe's pragma must not reach the next.
+  if (source.find("FP_CONTRACT") != std::string::npos)
+    image.source += "#pragma OPENCL FP_CONTRACT DEFAULT\n";
   const std::string_view macros = embedded_file("kernels/cl/ilogb_macros.cl");
   if (!task.what.is_whole_kernel() && task.what.function->name == "ilogb" &&
       image.source.find(macros) == std::string::npos)

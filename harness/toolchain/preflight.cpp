@@ -32,11 +32,14 @@ std::optional<std::string> objection_to_flags(Session& session, const Task& task
 }  // namespace
 
 std::optional<std::string> Preflight::objection(Session& session, const Task& task) {
-  if (session.toolchain || !session.image.empty()) {
+  if (!session.image.empty()) {
+    const Watch watch = session.parent.watch(Step::Build, Tasks());
+    if (const Build loaded = session.build("", task.options); !loaded.succeeded())
+      throw UnusableImage("the device does not load " + session.image +
+                          ", which may be for another board or runtime: " +
+                          error_name(loaded.status) + "; " + loaded.log);
+  } else if (session.toolchain) {
     if (!loads_images_) loads_images_ = builds(session, "kernels/cl/ilogb_macros.cl");
-    if (!*loads_images_ && !session.image.empty())
-      throw std::runtime_error("the device does not load " + session.image +
-                               ", which may be for another board or runtime");
     if (!*loads_images_) return "the device does not load what the toolchain makes";
   }
   if (!session.info.capabilities.double_precision.supported && !task.what.is_whole_kernel() &&

@@ -5,10 +5,16 @@
 
 namespace clgauge {
 
+// No later case would fare better, so the device's run ends.
+class UnusableImage : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 class Preflight {
  public:
-  // Reports as skipped the tasks whose image the device cannot load, whose doubles it lacks after
-  // all, or whose FPGA flag has no effect. Returns the others.
+  // Reports as skipped the tasks whose toolchain the device does not take, whose doubles it lacks
+  // after all, or whose FPGA flag has no effect. Returns the others.
   Job admitted(Session& session, const Job& job);
 
  private:

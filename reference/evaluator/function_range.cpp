@@ -50,9 +50,9 @@ Shape shape_of(const Function& function) {
   return found == shapes.end() ? Monotonic : found->second;
 }
 
-using Samples = boost::container::static_vector<double, 8>;
+using Samples = boost::container::static_vector<double, 9>;
 
-Samples samples_of(const Floats& range, Shape shape) {
+Samples samples_of(const Floats& range, Shape shape, const Format& type) {
   constexpr double kGammaMinimum = 1.4616321449683623;
   Samples samples;
   if (range.nan) samples.push_back(kNan);
@@ -62,7 +62,8 @@ Samples samples_of(const Floats& range, Shape shape) {
     return samples;
   samples.push_back(range.high);
   if (shape == Shape::Wave || shape == Shape::Tangent) return samples;
-  for (const double cut : {-1.0, -0.0, 0.0, shape == Shape::Gamma ? kGammaMinimum : 1.0}) {
+  for (const double cut : {-1.0, -type.min_subnormal, -0.0, 0.0, type.min_subnormal,
+                           shape == Shape::Gamma ? kGammaMinimum : 1.0}) {
     if (range.contains(cut)) samples.push_back(cut);
   }
   return samples;
@@ -80,7 +81,7 @@ class Enclosure {
   FunctionRange enclose() && {
     std::array<Samples, kMaxArity> samples{{{Call::kUnused}, {Call::kUnused}, {Call::kUnused}}};
     for (std::size_t i = 0; i < function_.arity(); ++i)
-      samples[i] = samples_of(arguments_[i], shape_);
+      samples[i] = samples_of(arguments_[i], shape_, *rule_.type);
     for (const double x : samples[0]) {
       for (const double y : samples[1]) {
         for (const double z : samples[2]) take({rule_.type, {x, y, z}});

@@ -49,6 +49,26 @@ Floats negated(const Floats& x) {
       -x.high, -x.low, x.nan, x.terms, x.mass, x.quantum, {-x.unrounded.high, -x.unrounded.low}};
 }
 
+bool is_power_of_two(const Floats& range) {
+  return range.is_point() && quantum_of(range.low) == std::fabs(range.low);
+}
+
+Interval product_of(const Interval& x, const Interval& y, const Format& format) {
+  Interval product{kInfinity, -kInfinity};
+  if (x.low > x.high || y.low > y.high) return product;
+  // A Real holds the product of two floats exactly.
+  const auto take = [&](Real a, Real b) {
+    extend(product, &format == &kDouble ? product_to_odd(a, b) : a * b);
+  };
+  take(x.low, y.low);
+  if (x.low != x.high || y.low != y.high || x.low == 0 || y.low == 0) {
+    take(x.low, y.high);
+    take(x.high, y.low);
+    take(x.high, y.high);
+  }
+  return product;
+}
+
 class RangeArithmetic : public Arithmetic {
  public:
   explicit RangeArithmetic(Licence licence) : licence_(std::move(licence)) {
@@ -171,8 +191,12 @@ class RangeArithmetic : public Arithmetic {
     const auto term = [&](const Floats& range) {
       return fuses ? with_unrounded(range) : ends(range);
     };
-    return rounded(sum_of(term(x), term(y)), nan, basic_rule(instruction.type), {},
-                   may_skip_rounding(instruction));
+    const Interval exact = sum_of(term(x), term(y));
+    Floats sum =
+        rounded(exact, nan, basic_rule(instruction.type), {}, may_skip_rounding(instruction));
+    // x + x is a product too.
+    if (fuses && x.is_point() && ends(x) == ends(y)) sum.unrounded = exact;
+    return sum;
   }
 
   static Interval with_unrounded(const Floats& range) {
@@ -212,15 +236,11 @@ class RangeArithmetic : public Arithmetic {
     const auto has_zero = [](const Floats& range) { return range.low <= 0 && range.high >= 0; };
     const bool nan = x.nan || y.nan || (has_zero(x) && std::isinf(y.magnitude())) ||
                      (has_zero(y) && std::isinf(x.magnitude()));
-    Interval exact{kInfinity, -kInfinity};
-    for (const double a : {x.low, x.high}) {
-      for (const double b : {y.low, y.high}) {
-        if (x.has_numbers() && y.has_numbers())
-          extend(exact, rule.type == &kDouble ? product_to_odd(a, b) : a * b);
-        if (y.is_point()) break;
-      }
-      if (x.is_point()) break;
-    }
+    // GPUs scale a product by a power of two before they round it.
+    const auto factor = [&](const Floats& range, const Floats& other) {
+      return fuses && is_power_of_two(other) ? with_unrounded(range) : ends(range);
+    };
+    const Interval exact = product_of(factor(x, y), factor(y, x), *rule.type);
     Floats product = rounded(exact, nan, rule, {}, may_skip_rounding(instruction));
     if (!product.has_numbers() || exact == ends(product)) return product;
     if (licence_.reorders())

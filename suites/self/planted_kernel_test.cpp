@@ -49,6 +49,7 @@ TEST_CASE("probes: long sums pass, and a rewrite that a flag licenses is no find
             rewriting("v.x + v.y + v.z + v.w", "(v.x + v.w) + (v.z + v.y)"))
             .status == 0);
   CHECK(run("--case kernel/identities/no-signed-zeros", rewriting("x + 0.0f", "x")).status == 0);
+  CHECK(run("--case kernel/identities/default", rewriting("x * 4.0f * 0.25f", "x")).status == 0);
   CHECK(run("--case kernel/contraction-on/default", rewriting("FP_CONTRACT ON", "FP_CONTRACT OFF"))
             .status == 0);
 }

@@ -110,7 +110,7 @@ TEST_CASE("repro: a driver's text stays text, and the user's names stay at home"
       "POCL_NOTE=$PWD/wilhelmina/x; export TMPDIR=$HOME/tmp; "
       "clgauge run --case builtin/cbrt/float/no-std --samples 100 --out out; clgauge repro out "
       "builtin/cbrt/float/no-std --out $HOME/bundle && "
-      "! (zcat $HOME/bundle.tar.gz | grep -a -e wilhelmina -e hunter2)",
+      "! (zcat $HOME/bundle.tar.gz | grep -q -a -e wilhelmina -e hunter2)",
       faults);
   INFO(made.out << made.err);
   CHECK(made.status == 0);

@@ -7,7 +7,7 @@
 // @arg results[36]=out
 #include "structs.h"
 
-Padded moved(Padded p, float by) {
+Padded shifted(Padded p, float by) {
   p.position += by;
   return p;
 }
@@ -18,7 +18,7 @@ __kernel void struct_by_value(char before, Padded padded, Nested nested, short a
   __global real* next = results + 9 * i;
   *next++ = before + after;
   *next++ = padded.tag + padded.count;
-  *next++ = moved(padded, i).position.z;
+  *next++ = shifted(padded, i).position.z;
   *next++ = padded.position.z;
   *next++ = nested.flag + nested.last;
   *next++ = nested.far.z;

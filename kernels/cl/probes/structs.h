@@ -1,4 +1,6 @@
 // The structs of the struct probes.
+#ifndef STRUCTS_H
+#define STRUCTS_H
 #include "real.h"
 
 typedef struct {
@@ -19,3 +21,4 @@ typedef struct {
   short last __attribute__((aligned(32)));
   real weight;
 } Nested;
+#endif
