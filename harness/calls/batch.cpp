@@ -9,9 +9,11 @@
 namespace clgauge {
 namespace {
 
-// Beyond this, compile time grows faster than the kernel: 20 calls of float16 math in one take
-// rusticl 42 s.
-constexpr std::size_t kHeaviestBatch = 512;
+// Beyond this, compile time grows faster than the kernel. rusticl's grows with its square: 24 calls
+// of sincos in one take it half a minute.
+std::size_t heaviest_batch(const DeviceInfo& device) {
+  return device.platform == "rusticl" ? 64 : 512;
+}
 
 // A rough measure of the code that a call turns into.
 std::size_t weight_of(const CallCase& owner, const CallSite& site) {
@@ -19,21 +21,20 @@ std::size_t weight_of(const CallCase& owner, const CallSite& site) {
   const Family family = overload.family();
   const bool is_long_routine = family == Family::Math || family == Family::Half ||
                                family == Family::Native || family == Family::Geometric;
-  const std::string& operation = overload.function->operation;
-  const bool has_loops = operation == "fmod" || operation == "remainder";
-  if (is_long_routine) return (has_loops ? 32 : 8) * (1 + overload.width);
+  if (is_long_routine) return 8 * (1 + overload.width);
   return site.varies ? 8 + overload.width : 2 + overload.width / 2;
 }
 
 }  // namespace
 
-double batches_filled_by(const CallCase& each) {
+double batches_filled_by(const CallCase& each, const DeviceInfo& device) {
   std::size_t weight = 0;
   for (const CallSite& site : each.sites) weight += weight_of(each, site);
-  return static_cast<double>(weight) / static_cast<double>(kHeaviestBatch);
+  return static_cast<double>(weight) / static_cast<double>(heaviest_batch(device));
 }
 
-std::vector<Batch> pack_into_batches(std::deque<CallCase>& cases) {
+std::vector<Batch> pack_into_batches(std::deque<CallCase>& cases, const DeviceInfo& device) {
+  const std::size_t heaviest = heaviest_batch(device);
   struct Shared {
     Batch batch;
     std::size_t weight = 0;
@@ -44,7 +45,7 @@ std::vector<Batch> pack_into_batches(std::deque<CallCase>& cases) {
     Shared own;
     const std::size_t before = batches.size();
     for (std::size_t site = 0; site < each.sites.size(); ++site) {
-      if (own.weight >= kHeaviestBatch) batches.push_back(std::exchange(own, {}).batch);
+      if (own.weight >= heaviest) batches.push_back(std::exchange(own, {}).batch);
       own.batch.push_back({&each, site});
       own.weight += weight_of(each, each.sites[site]);
     }
@@ -53,8 +54,7 @@ std::vector<Batch> pack_into_batches(std::deque<CallCase>& cases) {
       continue;
     }
     Shared& shared = by_width[each.overload().width];
-    if (shared.weight + own.weight > kHeaviestBatch)
-      batches.push_back(std::exchange(shared, {}).batch);
+    if (shared.weight + own.weight > heaviest) batches.push_back(std::exchange(shared, {}).batch);
     shared.batch.insert(shared.batch.end(), own.batch.begin(), own.batch.end());
     shared.weight += own.weight;
   }

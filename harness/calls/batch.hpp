@@ -21,9 +21,9 @@ struct Statement {
 // All have one width and one flag set, and those of a case are adjacent.
 using Batch = std::vector<Statement>;
 
-double batches_filled_by(const CallCase& each);
+double batches_filled_by(const CallCase& each, const DeviceInfo& device);
 // Small cases share a batch, and a large one gets several to itself.
-std::vector<Batch> pack_into_batches(std::deque<CallCase>& cases);
+std::vector<Batch> pack_into_batches(std::deque<CallCase>& cases, const DeviceInfo& device);
 
 std::vector<WrittenCall> written_calls(const Batch& batch);
 std::vector<const Task*> tasks_of(std::span<const Batch> batches);

@@ -59,7 +59,7 @@ class CallRun {
     double batches = 0;
     for (const Task* task : tasks_) {
       batches += batches_filled_by(
-          cases_.emplace_back(*task, session_.info.capabilities, settings_.inputs));
+          cases_.emplace_back(*task, session_.info.capabilities, settings_.inputs), session_.info);
       if (batches < kBatchesPerProgram / 2.0 && task != tasks_.back()) continue;
       judge_cases();
       if (refused_) return;
@@ -71,7 +71,7 @@ class CallRun {
  private:
   void judge_cases() {
     if (settings_.one_by_one) return run_one_by_one();
-    std::vector<Trial> trials = attempt(pack_into_batches(cases_));
+    std::vector<Trial> trials = attempt(pack_into_batches(cases_, session_.info));
     while (!trials.empty() && !refused_) trials = narrow(trials);
     try_literals_from_memory();
   }

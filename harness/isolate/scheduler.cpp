@@ -135,20 +135,25 @@ class Scheduler {
     open_device(worker, device_, limits_.toolchain);
     Json request = request_for(job);
     request["one_by_one"] = true;
-    std::optional<Example> guilty;
+    std::optional<Example> last_call;
+    CaseResult apart;
     const Reply reply = worker.ask(request, limits_.timeouts, [&](const Json& message) {
-      if (message.contains("call")) guilty = message["call"].get<Example>();
-      if (!message.contains("result")) return;
-      const CaseResult apart = message["result"];
-      guilty = is_finding(apart.status) ? apart.worst : std::nullopt;
+      if (message.contains("call")) last_call = message["call"].get<Example>();
+      if (message.contains("result")) apart = message["result"];
     });
     if (reply.mishap && reply.mishap->kind == Kind::Interrupted)
       throw std::runtime_error(reply.mishap->what);
-    result.worst = guilty;
     result.diagnosis = result.reason;
-    if (!reply.mishap) {
-      result.diagnosis += guilty ? "; apart from the others, one call gives a wrong result"
-                                 : "; each of its calls works apart from the others";
+    if (reply.mishap) {
+      result.worst = last_call;
+    } else if (result.status == Status::Timeout) {
+      // The batch was merely too much for the compiler.
+      result = apart;
+    } else if (is_finding(apart.status)) {
+      result.worst = apart.worst;
+      result.diagnosis += "; apart from the others, one call gives a wrong result";
+    } else {
+      result.diagnosis += "; each of its calls works apart from the others";
     }
   }
 

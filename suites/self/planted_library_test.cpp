@@ -152,6 +152,12 @@ TEST_CASE("a crash or a failed build is narrowed to the literal call") {
   CHECK(result["worst"]["call"] == "fabs(INFINITY)");
 }
 
+TEST_CASE("a compiler that is too slow only for a whole batch of literals is not blamed") {
+  const std::string id = "literal/clz/uchar/default";
+  const Json slow_with_two_calls{{"build", {{"if", "#define PROBE_RESULT_AT 1\n"}, {"do", "hang"}}}};
+  CHECK(run("--timeout 4 --case " + id, slow_with_two_calls).status_of(id) == "pass");
+}
+
 TEST_CASE("an embedded device without long skips what needs it, and threads change no result") {
   const Json embedded{{"device", {{"4142", "EMBEDDED_PROFILE"}}}};  // CL_DEVICE_PROFILE
   CHECK(run("--case builtin/upsample/int/default", embedded).status_of("upsample/int/default") ==
