@@ -71,6 +71,7 @@ std::string lanes_text(const Example& example) {
   std::vector<std::string> vectors;
   for (std::size_t i = 0; i < std::min(example.inputs.size(), kMaxArity); ++i) {
     std::vector<std::string> values;
+    values.reserve(example.lanes.size());
     for (const std::vector<std::string>& lane : example.lanes)
       values.push_back(i < lane.size() ? lane[i] : "");
     vectors.push_back(fmt::format("{} = ({})", "xyz"[i], fmt::join(values, ", ")));
