@@ -177,11 +177,15 @@ class CallConclusion {
     const CallRule rule(*other, device_, case_.rule.options());
     if (!rule.why_unbounded().empty()) return std::nullopt;
     std::set<Operands> distinct;
+    std::set<Bits> results;
     for (const CallEvidence& seen : wrong) {
       if (rule.judge(seen.operands, seen.which, seen.witness.got).outcome != Outcome::Permitted)
         return std::nullopt;
       distinct.insert(seen.operands[seen.which.lane]);
+      results.insert(seen.witness.got);
     }
+    // Many floating functions agree on a zero or two by accident.
+    if (results.size() <= 2 && !own.results[0].format->is_integer()) return std::nullopt;
     return distinct.size() >= kFewestDistinctCalls ? std::optional(other->expression)
                                                    : std::nullopt;
   }

@@ -154,7 +154,8 @@ TEST_CASE("a crash or a failed build is narrowed to the literal call") {
 
 TEST_CASE("a compiler that is too slow only for a whole batch of literals is not blamed") {
   const std::string id = "literal/clz/uchar/default";
-  const Json slow_with_two_calls{{"build", {{"if", "#define PROBE_RESULT_AT 1\n"}, {"do", "hang"}}}};
+  const Json slow_with_two_calls{
+      {"build", {{"if", "#define PROBE_RESULT_AT 1\n"}, {"do", "hang"}}}};
   CHECK(run("--timeout 4 --case " + id, slow_with_two_calls).status_of(id) == "pass");
 }
 
