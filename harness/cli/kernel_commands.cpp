@@ -54,8 +54,8 @@ KernelProbe probe_for(const CommandLine& line) {
     if (!line.kernel.arguments.empty() || line.kernel.global || line.kernel.local ||
         line.kernel.kernel)
       throw UsageError("--expr takes --var, not --arg, --global, --local or --kernel");
-    return expression_probe(*line.expression, line.variables,
-                            samples == 0 ? kDefaultCombinations : samples,
+    return expression_probe(definition_lines(preprocessing_of(line)), *line.expression,
+                            line.variables, samples == 0 ? kDefaultCombinations : samples,
                             make_check_plan(line.selection, "expr").inputs.seed);
   }
   if (!line.variables.empty()) throw UsageError("a file takes --arg, not --var");
@@ -89,9 +89,7 @@ ExitStatus translate_generated(const std::string& range, const std::filesystem::
 
 }  // namespace
 
-ExitStatus check_command(const CommandLine& given) {
-  CommandLine line = given;
-  line.selection.suite = "check";
+ExitStatus check_command(const CommandLine& line) {
   KernelProbe probe = probe_for(line);
   name_and_validate(probe);
   const auto translate_for_devices = [&](Plan& plan, const std::vector<DeviceResults>& devices) {
@@ -106,7 +104,9 @@ ExitStatus check_command(const CommandLine& given) {
                          [](const RunResults& run) { print_side_by_side(std::cout, run); }};
   Plan plan = make_check_plan(line.selection, probe.name);
   plan.user_kernel = std::make_shared<const KernelProbe>(probe);
-  return exit_status(perform_run(line, plan, steps));
+  CommandLine as_run = line;
+  as_run.selection.suite = "check";
+  return exit_status(perform_run(as_run, plan, steps));
 }
 
 ExitStatus translate_command(const CommandLine& line) {

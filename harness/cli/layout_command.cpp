@@ -66,8 +66,13 @@ std::multimap<std::string, StructLayout> host_partners(const CommandLine& line,
   if (partners.empty())
     throw UsageError(
         "the two files have no struct of the same name; give --pair HOST_STRUCT=KERNEL_STRUCT");
-  for (auto& [name, layout] : partners)
+  for (auto& [name, layout] : partners) {
     layout.title = fmt::format("host {} ({})", bare_name(layout.name), abi);
+    // Four floats are as good as a float4, if they are in the same places.
+    if (const StructLayout& kernels = *struct_named(structs, name);
+        !layout.numbers.empty() && layout.numbers == kernels.numbers)
+      layout.fields = kernels.fields;
+  }
   return partners;
 }
 
@@ -91,12 +96,14 @@ ExitStatus layout_command(const CommandLine& line) {
   const std::vector<StructLayout> structs = kernel_structs(probe, line.paths[0]);
   const std::multimap<std::string, StructLayout> partners = host_partners(line, structs);
   std::vector<std::vector<StructLayout>> tables;
+  tables.reserve(structs.size());
   for (const StructLayout& layout : structs) tables.push_back({layout});
 
   const Inventory inventory = take_inventory();
   for (const std::string& problem : inventory.problems)
     std::cerr << "clgauge: " << printable(problem) << '\n';
   bool is_clean = true;
+  bool has_measured = false;
   for (const DeviceInfo& device : inventory.select(line.device)) {
     std::cout << fmt::format("Device {}: {}\n", device.index, device_title(device));
     const DeviceLayouts measured = measure_layouts(
@@ -108,13 +115,16 @@ ExitStatus layout_command(const CommandLine& line) {
                                          measured.failure.reason, measured.failure.diagnosis))
                 << '\n';
     is_clean &= !is_finding(measured.failure.status);
+    has_measured |= !measured.layouts.empty();
   }
   for (std::vector<StructLayout>& table : tables) {
     for (auto [partner, end] = partners.equal_range(table.front().name); partner != end; ++partner)
       table.push_back(partner->second);
     is_clean &= print_layouts(table);
   }
-  if (!line.device && !inventory.problems.empty()) return ExitStatus::CouldNotRun;
+  if ((!line.device && !inventory.problems.empty()) ||
+      (is_clean && !has_measured && partners.empty()))
+    return ExitStatus::CouldNotRun;
   return is_clean ? ExitStatus::Clean : ExitStatus::Findings;
 }
 

@@ -16,18 +16,6 @@ namespace {
 
 constexpr std::size_t kLargestDataFile = std::size_t{64} << 20U;
 
-// Applications pass -D and -I among their build options.
-Preprocessing with_options(Preprocessing preprocessing, const std::string& options) {
-  std::istringstream words(options);
-  for (std::string word; words >> word;) {
-    if (!word.starts_with("-D") && !word.starts_with("-I")) continue;
-    std::string value = word.substr(2);
-    if (value.empty()) words >> value;
-    (word[1] == 'D' ? preprocessing.definitions : preprocessing.include_folders).push_back(value);
-  }
-  return preprocessing;
-}
-
 void read_data_files(KernelProbe& probe, const std::vector<std::string>& given,
                      const std::filesystem::path& home) {
   for (const std::string& text : probe.arguments) {
@@ -41,6 +29,19 @@ void read_data_files(KernelProbe& probe, const std::vector<std::string>& given,
 
 }  // namespace
 
+// Applications pass -D and -I among their build options.
+Preprocessing preprocessing_of(const CommandLine& line) {
+  Preprocessing preprocessing = line.preprocessing;
+  std::istringstream words(line.selection.options.value_or(""));
+  for (std::string word; words >> word;) {
+    if (!word.starts_with("-D") && !word.starts_with("-I")) continue;
+    std::string value = word.substr(2);
+    if (value.empty()) words >> value;
+    (word[1] == 'D' ? preprocessing.definitions : preprocessing.include_folders).push_back(value);
+  }
+  return preprocessing;
+}
+
 KernelProbe read_user_kernel(const CommandLine& line) {
   const std::filesystem::path file = line.paths.at(0);
   KernelProbe probe;
@@ -49,8 +50,7 @@ KernelProbe read_user_kernel(const CommandLine& line) {
       throw UsageError("-D cannot change a translated kernel; give it to `clgauge translate`");
     probe = read_package(file);
   } else {
-    probe.source = self_contained_source(
-        file, with_options(line.preprocessing, line.selection.options.value_or("")));
+    probe.source = self_contained_source(file, preprocessing_of(line));
     apply_settings(probe, settings_in(probe.source));
   }
   // The file's own settings are for the kernel that it names.

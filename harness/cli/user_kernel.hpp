@@ -6,6 +6,9 @@
 
 namespace clgauge {
 
+// With the -D and -I among the build options.
+Preprocessing preprocessing_of(const CommandLine& line);
+
 // From a .cl file with its `// @` settings, or from a .json file that `translate` wrote. The
 // command line's settings replace those. Throws UsageError.
 KernelProbe read_user_kernel(const CommandLine& line);

@@ -66,8 +66,8 @@ Bits swept(std::uint64_t index, Scalar type, Random& random) {
 
 ValueSpec parse_call(const std::string& name, const std::string& inside) {
   if (name == "file") return {ValueSpec::Kind::File, {}, inside};
-  const ValueSpec values{name == "range" ? ValueSpec::Kind::Range : ValueSpec::Kind::Uniform,
-                         parse_numbers(split(inside, ','))};
+  ValueSpec values{name == "range" ? ValueSpec::Kind::Range : ValueSpec::Kind::Uniform,
+                   parse_numbers(split(inside, ','))};
   if (values.numbers.size() != 2 || !(values.numbers[0] <= values.numbers[1]) ||
       !std::isfinite(values.numbers[1] - values.numbers[0]))
     throw UsageError(fmt::format("{}(LO,HI) takes two finite numbers, with LO <= HI", name));

@@ -96,7 +96,8 @@ std::uint64_t count_combinations(std::vector<Variable>& variables, std::uint64_t
   double endless = 0;
   for (Variable& variable : variables) {
     if (const auto count = variable.values.count())
-      listed *= static_cast<double>(variable.count = (*count - 1) / variable.lanes.size() + 1);
+      variable.count = (*count - 1) / variable.lanes.size() + 1;
+    listed *= static_cast<double>(std::max<std::uint64_t>(variable.count, 1));
     endless += variable.count == 0 ? 1 : 0;
   }
   const double share = std::max(
@@ -127,12 +128,13 @@ std::string column_of(const Variable& variable, std::size_t items,
 
 }  // namespace
 
-KernelProbe expression_probe(const std::string& expression, const std::vector<std::string>& texts,
-                             std::uint64_t samples, std::uint64_t seed) {
+KernelProbe expression_probe(const std::string& definitions, const std::string& expression,
+                             const std::vector<std::string>& texts, std::uint64_t samples,
+                             std::uint64_t seed) {
   std::vector<Variable> variables;
   std::ranges::transform(texts, std::back_inserter(variables), parse_variable);
   KernelProbe probe{.name = "expr",
-                    .source = source_for(expression, variables, {}),
+                    .source = definitions + source_for(expression, variables, {}),
                     .kernel = "expr",
                     .is_expression = true};
   const Translation with_doubles = translate(probe.source, {});
@@ -145,7 +147,7 @@ KernelProbe expression_probe(const std::string& expression, const std::vector<st
         !without.code.empty())
       types[1] = result_type_in(without);
   }
-  probe.source = source_for(expression, variables, types);
+  probe.source = definitions + source_for(expression, variables, types);
 
   const evaluator::KernelSignature signature = chosen_kernel(probe, with_doubles);
   for (std::size_t i = 0; i < variables.size(); ++i) {

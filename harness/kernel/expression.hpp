@@ -5,9 +5,10 @@
 
 namespace clgauge {
 
-// Each variable is 'TYPE NAME=VALUES'. There are at most `samples` work-items. Throws UsageError.
-KernelProbe expression_probe(const std::string& expression,
-                             const std::vector<std::string>& variables, std::uint64_t samples,
+// Each text is a variable, 'TYPE NAME=VALUES'. There are at most `samples` work-items. Throws
+// UsageError.
+KernelProbe expression_probe(const std::string& definitions, const std::string& expression,
+                             const std::vector<std::string>& texts, std::uint64_t samples,
                              std::uint64_t seed);
 
 // The variable whose values an argument of that kernel holds.

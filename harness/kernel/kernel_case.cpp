@@ -1,5 +1,10 @@
 #include "harness/kernel/kernel_case.hpp"
 
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "harness/kernel/binding.hpp"
 #include "harness/kernel/catalog.hpp"
 #include "harness/kernel/kernel_launch.hpp"
 #include "harness/kernel/kernel_verdict.hpp"
@@ -30,13 +35,16 @@ class KernelCase {
 
   CaseResult run() {
     if (duty_.duty == Admission::Duty::MustRefuse) return ended(Status::Skip, duty_.reason);
+    // An image was compiled without asking the device.
+    if (!session_.image.empty() && compiles(probe_, with_doubles())) dialect_ = with_doubles();
     if (!compiles(probe_, dialect_) && !has_unadvertised_doubles()) return explain_no_translation();
     try {
       const KernelModel model = evaluated();
       return build().succeeded() ? launch(model) : explain_no_build();
     } catch (const evaluator::Stop& stop) {
       const bool is_invalid = stop.kind == evaluator::Stop::Kind::Invalid;
-      return ended(is_invalid ? Status::Invalid : Status::Inconclusive, stop.what());
+      return ended(is_invalid ? Status::Invalid : Status::Inconclusive,
+                   stop.what() + group_remark_);
     }
   }
 
@@ -52,17 +60,17 @@ class KernelCase {
   const Build& build() {
     if (!build_) {
       const Watch watch = session_.parent.watch(Step::Build, task_);
-      build_ = session_.build(probe_.source, task_.options);
+      build_ = session_.build(source_for_driver(probe_.source, dialect_.doubles), task_.options);
     }
     return *build_;
   }
 
   // FPGA boards run doubles without saying so.
   bool has_unadvertised_doubles() {
-    if (!device().may_have(kDouble) || !compiles(probe_, with_doubles()) || !build().succeeded())
-      return false;
-    dialect_ = with_doubles();
-    return true;
+    if (!device().may_have(kDouble) || !compiles(probe_, with_doubles())) return false;
+    const Dialect claimed = std::exchange(dialect_, with_doubles());
+    if (!build().succeeded()) dialect_ = claimed;
+    return build().succeeded();
   }
 
   [[nodiscard]] CaseResult explain_no_translation() const {
@@ -94,6 +102,12 @@ class KernelCase {
   KernelModel evaluated() {
     KernelModel model =
         KernelModel::of(probe_, dialect_, evaluator::Licence::from(device(), task_.options), seed_);
+    if (probe_.local.empty() && model.program.signature.required_group.empty() &&
+        evaluator::Units(model.program, model.launch).size() > 1) {
+      group_remark_ =
+          fmt::format(" (in work-groups of {}, since no --local was given)",
+                      fmt::join(std::span(model.launch.local).first(model.launch.dimensions), ","));
+    }
     model.evaluate([&] { session_.parent.progress(0); });
     return model;
   }
@@ -124,6 +138,7 @@ class KernelCase {
   Dialect dialect_;
   Admission duty_;
   std::optional<Build> build_;
+  std::string group_remark_;
 };
 
 }  // namespace

@@ -61,9 +61,9 @@ std::optional<std::string> exceeded_limit(const Session& session, const cl::Kern
     if (object.space != Space::Private)
       bytes.at(static_cast<std::size_t>(object.space)) += object.size;
   }
-  for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
-    bytes.at(static_cast<std::size_t>(launch.arguments[i].space)) += launch.arguments[i].size;
-    largest_buffer = std::max(largest_buffer, launch.arguments[i].size);
+  for (const evaluator::Argument& argument : launch.arguments) {
+    bytes.at(static_cast<std::size_t>(argument.space)) += argument.size;
+    largest_buffer = std::max(largest_buffer, argument.size);
   }
   // Some FPGA boards answer 0.
   const auto exceeds = [](std::size_t needed, cl_ulong limit) {

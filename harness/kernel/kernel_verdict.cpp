@@ -117,7 +117,7 @@ class KernelJudge {
       }
     }
     if (4 * wide.size() > outputs.size() && too_wide_ == nullptr) too_wide_ = wide.front();
-    wide_ += wide.size();
+    std::ranges::copy(wide, std::back_inserter(wide_));
   }
 
   bool sort_if_wrong(const Output& output, double magnitude) {
@@ -264,8 +264,8 @@ class KernelJudge {
       remark(fmt::format("judged on a sample of {} of {}", with_separators(evaluation.items),
                          counted(evaluator::volume(model_.launch.global), "work-item")));
     }
-    if (wide_ > 0 && too_wide_ == nullptr)
-      remark(counted(wide_, "output") + " left out, for too wide a range");
+    if (!wide_.empty() && too_wide_ == nullptr)
+      remark(counted(wide_.size(), "output") + " left out: " + where_it_grew(*wide_.front()));
     if (excused_ > 0 && !judged_.empty())
       remark(counted(excused_, "output") +
              " left out, for inputs that the options or the language rule out");
@@ -308,10 +308,11 @@ class KernelJudge {
   Outputs broken_;   // outside a range that the specification promises
   Outputs beyond_;   // outside one that it does not
   Outputs far_off_;  // those that are plainly so
+  Outputs wide_;
   std::optional<Output> stray_;
   const Output* too_wide_ = nullptr;  // in a buffer where many are
   const Output* least_accurate_ = nullptr;
-  std::size_t wide_ = 0;
+
   std::size_t excused_ = 0;
   bool has_unpromised_ = false;
 };

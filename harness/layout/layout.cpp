@@ -11,6 +11,17 @@ namespace {
 
 using evaluator::DataType;
 
+// The host's half is an integer.
+bool is_float_or_double(const evaluator::Leaf& leaf) {
+  return leaf.scalar.floating && leaf.scalar.bits > 16;
+}
+
+bool holds_floats(const DataType& type) {
+  return type.kind == DataType::Kind::Array
+             ? holds_floats(*type.element)
+             : std::ranges::any_of(evaluator::leaves_of(type), is_float_or_double);
+}
+
 // The host's vector types are unions, so a union is one field.
 void add_fields(const DataType& type, const std::string& path, std::size_t offset,
                 std::vector<PlacedField>& fields) {
@@ -18,7 +29,7 @@ void add_fields(const DataType& type, const std::string& path, std::size_t offse
       type.count > 0)
     return add_fields(*type.element, path + "[0]", offset, fields);
   if (type.kind != DataType::Kind::Struct && !path.empty())
-    return fields.push_back({path, type.name, offset, type.size});
+    return fields.push_back({path, type.name, offset, type.size, holds_floats(type)});
   for (const evaluator::Field& field : type.fields)
     add_fields(*field.type, path + (path.empty() || field.name.empty() ? "" : ".") + field.name,
                offset + field.offset, fields);
@@ -31,9 +42,13 @@ std::vector<StructLayout> structs_in(const Translation& translation,
   const evaluator::IrModule module(translation.code);
   std::vector<StructLayout> layouts;
   for (const auto& [type, file] : evaluator::DebugInfo(module).structs()) {
-    if (wanted_file(file))
-      add_fields(*type, "", 0,
-                 layouts.emplace_back(StructLayout{type->name, type->size, {}}).fields);
+    if (!wanted_file(file)) continue;
+    StructLayout& layout = layouts.emplace_back(StructLayout{type->name, type->size, {}});
+    add_fields(*type, "", 0, layout.fields);
+    if (type->size > evaluator::kLargestElement) continue;
+    for (const evaluator::Leaf& leaf : evaluator::leaves_of(*type))
+      layout.numbers +=
+          fmt::format("{}+{}:{} ", leaf.offset, leaf.scalar.bytes(), is_float_or_double(leaf));
   }
   return layouts;
 }
@@ -68,6 +83,8 @@ std::optional<std::string> first_difference(const StructLayout& reference,
     if (twins[i]->size != field.size)
       return start + fmt::format("it takes {} bytes, but {} by the specification", twins[i]->size,
                                  field.size);
+    if (twins[i]->floating != field.floating)
+      return start + fmt::format("it is {}, but {} in the kernel", twins[i]->type, field.type);
   }
   if (other.size == reference.size) return std::nullopt;
   return fmt::format(

@@ -14,14 +14,16 @@ struct PlacedField {
   std::string type;
   std::size_t offset;
   std::size_t size;
+  bool floating;  // a float or a double, or a vector or array of them
 };
 
 struct StructLayout {
   std::string name;  // as the source spells the type
   std::size_t size;
   std::vector<PlacedField>
-      fields;           // nested structs are opened, and so is the first of an array of them
-  std::string title{};  // whose layout it is
+      fields;             // nested structs are opened, and so is the first of an array of them
+  std::string title{};    // whose layout it is
+  std::string numbers{};  // the offset and kind of each number, however they are grouped
 };
 
 // The structs that a translation declares. `wanted_file` leaves out the system's.

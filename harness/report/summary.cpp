@@ -49,7 +49,8 @@ void print_each_case(std::ostream& out, const std::vector<CaseResult>& cases) {
           << '\n';
       continue;
     }
-    if (!result.max_ulp || is_finding(result.status) || !result.worst) continue;
+    if (!result.max_ulp || !is_checked(result.status) || is_finding(result.status) || !result.worst)
+      continue;
     out << printable(
                fmt::format("{:9}{}: largest error {:.4g} ulp{}{}, {}", name_of(result.status),
                            result.id, *result.max_ulp, result.worst->inputs.empty() ? "" : " at ",

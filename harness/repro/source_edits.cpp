@@ -84,8 +84,9 @@ bool must_stay(const std::string& line, const std::string& source) {
   const std::string text = trimmed(line);
   return text.starts_with("#pragma OPENCL EXTENSION") || text.starts_with("#undef") ||
          text.starts_with("#if") || text.starts_with("#e") ||
-         (text.starts_with('#') && (text.find("M_PI") != std::string::npos ||
-                                    source.find("CLGAUGE_REFERENCE") != std::string::npos));
+         (text.starts_with('#') &&
+          (text.find("M_PI") != std::string::npos || text.find("_VERSION__") != std::string::npos ||
+           source.find("CLGAUGE_REFERENCE") != std::string::npos));
 }
 
 std::vector<std::string> simpler_lines(const std::string& line) {

@@ -57,10 +57,11 @@ struct TrialServer::Built {
 Json TrialServer::serve(Session& session, const Json& request) {
   // Some compilers write the working folder into the binary.
   std::filesystem::current_path("/");
-  if (!last_ || last_->source != request["trial"] || last_->options != request["options"]) {
+  const std::string source = request["trial"];
+  const std::string options = request["options"];
+  if (!last_ || last_->source != source || last_->options != options) {
     const Watch watch = session.parent.watch(Step::Build, Tasks());
-    last_ = std::make_shared<Built>(Built{request["trial"], request["options"],
-                                          session.build(request["trial"], request["options"])});
+    last_ = std::make_shared<Built>(Built{source, options, session.build(source, options)});
   }
   const Build& build = last_->build;
   if (!build.succeeded())

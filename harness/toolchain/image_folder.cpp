@@ -111,7 +111,11 @@ void ImageFolder::build(const ToolchainChoice& choice, const std::vector<PackedI
         ready = *found;
       std::erase_if(*list, [&](const StoredImage& old) { return old.recipe == recipe; });
     }
-    ready&& is_intact(*ready) ? images_.push_back(*ready) : missing.push_back({&image, recipe});
+    if (ready && is_intact(*ready)) {
+      images_.push_back(*ready);
+    } else {
+      missing.emplace_back(&image, recipe);
+    }
   }
   out << fmt::format("The selection needs {}: {} to compile, {} already built.",
                      counted(wanted.size(), "image"), missing.size(),

@@ -41,6 +41,7 @@ Offline::Offline(const ToolchainChoice& choice, Plan& plan, std::size_t cases_pe
   target_ = choice.name.empty() ? folder.target() : Toolchain::load(choice).target();
   plan.language = target_.language;
   std::vector<Task> tasks;
+  tasks.reserve(plan.cases.size());
   for (const Case& what : plan.cases) tasks.push_back(task_for(what, plan, {}));
   if (!choice.name.empty())
     folder.build(choice, pack_images(tasks, cases_per_image), only_counts, std::cout);
@@ -66,8 +67,9 @@ std::optional<std::string> Offline::prepare(Task& task, const DeviceInfo& device
   if (const Admission duty = admission(device.capabilities, BuildOptions::parse(task.options));
       duty.duty == Admission::Duty::MustRefuse)
     return duty.reason;
+  if (placements_.empty()) return std::nullopt;
   const auto placement = placements_.find(task.what.id());
-  if (placement == placements_.end()) return std::nullopt;
+  if (placement == placements_.end()) return "it has no prebuilt image";
   task.image = placement->second.image;
   return task.image.empty() ? std::optional(placement->second.refusal) : std::nullopt;
 }

@@ -22,7 +22,7 @@ Dialect Dialect::simplest_for(const KernelProbe& probe) const {
                    unpacked && mentions("packed"),
                    wide_literals && single_constant && doubles};
   const auto oldest = probe.translations.find(simplest.name());
-  if (mentions("_VERSION__") || (oldest != probe.translations.end() && oldest->second.code.empty()))
+  if (oldest != probe.translations.end() && oldest->second.code.empty())
     simplest.language = std::clamp(language, 12, 30);
   return simplest;
 }

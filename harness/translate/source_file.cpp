@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
+#include <map>
 #include <regex>
 #include <set>
 #include <sstream>
@@ -46,55 +47,62 @@ class Inliner {
     const std::string text = clean_text(read_user_file(file, kLargestSource));
     if (text.find('\0') != std::string::npos)
       throw UsageError(file.string() + " holds zero bytes; if it is UTF-16, save it as UTF-8");
-    std::istringstream lines(text);
+
     // A header that includes itself does so behind a guard.
     if (!open_.insert(fs::canonical(file)).second) return;
-    text_ += line_marker(1, file);
-    bool in_comment = false;
-    bool is_once_only = false;
-    std::size_t number = 0;
-    for (std::string line; std::getline(lines, line);) {
-      ++number;
-      const bool is_directive = !in_comment && line.size() < kLongestDirective &&
-                                boost::trim_left_copy(line).starts_with('#');
-      in_comment = ends_in_comment(line, in_comment);
-      static const std::regex once(R"(\s*#\s*pragma\s+once\b)");
-      if (is_directive && std::regex_search(line, once)) {
-        is_once_only = true;
-        text_ += '\n';
-      } else if (is_directive && !in_comment && follow_directive(line, file)) {
-        text_ += line_marker(number + 1, file);
-      } else {
-        text_ += line + '\n';
-      }
-      if (text_.size() > kLargestSource)
-        throw UsageError(file.string() + " and its includes are larger than the limit of 4 MiB");
-    }
-    if (!is_once_only) open_.erase(fs::canonical(file));
+
+    static const std::regex once(R"(#\s*pragma\s+once\b)");
+    // As a guard, since its first inclusion may be in dead code.
+    const bool is_once_only = std::regex_search(text, once);
+    const std::string guard =
+        fmt::format("CLGAUGE_ONCE_{}",
+                    numbers_.try_emplace(fs::canonical(file), numbers_.size()).first->second);
+    if (is_once_only) text_ += fmt::format("#ifndef {0}\n#define {0}\n", guard);
+    add_lines(is_once_only ? std::regex_replace(text, once, "") : text, file);
+    if (is_once_only) text_ += "#endif\n";
+    open_.erase(fs::canonical(file));
   }
 
   [[nodiscard]] const std::set<std::string>& vendor_macros() const { return vendor_macros_; }
 
-  [[nodiscard]] std::string source() const {
-    std::string start;
-    for (const std::string& definition : preprocessing_.definitions) {
-      const std::size_t equals = definition.find('=');
-      if (equals == 0 || definition.empty() || definition.ends_with('\\') ||
-          definition.find('\n') != std::string::npos)
-        throw UsageError(fmt::format("-D '{}' is not NAME or NAME=VALUE, on one line", definition));
-      start += fmt::format("#define {} {}\n", definition.substr(0, equals),
-                           equals == std::string::npos ? "1" : definition.substr(equals + 1));
-    }
-    return start + text_;
-  }
+  [[nodiscard]] std::string source() const { return definition_lines(preprocessing_) + text_; }
 
  private:
+  void add_lines(const std::string& text, const fs::path& file) {
+    static const std::regex leaves_branch(R"(^\s*#\s*(else|elif|endif))");
+    text_ += line_marker(1, file);
+    std::istringstream lines(text);
+    std::string directive;  // the one that this line starts or continues
+    bool in_comment = false;
+    bool has_included = false;
+    std::size_t number = 0;
+    for (std::string line; std::getline(lines, line);) {
+      ++number;
+      if (!directive.ends_with('\\')) directive.clear();
+      if (!directive.empty() || (!in_comment && boost::trim_left_copy(line).starts_with('#')))
+        directive += line;
+      in_comment = ends_in_comment(line, in_comment);
+      const bool is_whole =
+          !directive.empty() && !directive.ends_with('\\') && directive.size() < kLongestDirective;
+      if (is_whole) note_vendor_macros(directive);
+      const bool included = is_whole && !in_comment && inline_include(directive, file);
+      has_included |= included;
+      if (!included) text_ += line + '\n';
+      // The marker after an include is skipped with it, if that is in dead code.
+      if (included ||
+          (has_included && is_whole && !in_comment && std::regex_search(directive, leaves_branch)))
+        text_ += line_marker(number + 1, file);
+      if (text_.size() > kLargestSource)
+        throw UsageError(file.string() + " and its includes are larger than the limit of 4 MiB");
+    }
+  }
+
   // True if it was an include, and is now inlined. One that is not found may be in dead code.
-  bool follow_directive(const std::string& line, const fs::path& file) {
+  bool inline_include(const std::string& line, const fs::path& file) {
     static const std::regex include(R"(^\s*#\s*include\s*["<]([^">]+)[">])");
-    static const std::regex condition(R"(^\s*#\s*(el)?if)");
+
     std::smatch match;
-    if (std::regex_search(line, condition)) note_vendor_macros(line);
+
     if (!std::regex_search(line, match, include)) return false;
     std::vector<fs::path> folders{file.parent_path()};
     folders.insert(folders.end(), preprocessing_.include_folders.begin(),
@@ -107,7 +115,12 @@ class Inliner {
   }
 
   void note_vendor_macros(const std::string& line) {
-    static const std::regex vendor(R"(\b(cl_|__|FP_FAST_FMA|POCL_)\w*)");
+    static const std::regex condition(R"(^\s*#\s*(el)?if)");
+    static const std::regex reserved(R"(\b(cl_|cles_|__|FP_FAST_FMA|POCL_)\w*)");
+    static const std::regex feature(
+        R"(\b(cl_(khr|ext|amd|arm|intel|nv)_|__opencl_c_|FP_FAST_FMA)\w*)");
+    if (line.find("pragma") != std::string::npos) return;
+    const std::regex& vendor = std::regex_search(line, condition) ? reserved : feature;
     static const std::regex modelled(
         "cl_khr_fp(16|64)|__opencl_c_fp64|__OPENCL_(C_)?VERSION__|__FAST_RELAXED_MATH__|__ENDIAN_"
         "LITTLE__|__has_.*|__LINE__");
@@ -120,6 +133,7 @@ class Inliner {
   const Preprocessing& preprocessing_;
   std::string text_;
   std::set<fs::path> open_;
+  std::map<fs::path, std::size_t> numbers_;
   std::set<std::string> vendor_macros_;
 };
 
@@ -133,6 +147,21 @@ std::string clean_text(std::string text) {
   return text;
 }
 
+std::string definition_lines(const Preprocessing& preprocessing) {
+  std::string start;
+  for (const std::string& definition : preprocessing.definitions) {
+    const std::size_t equals = definition.find('=');
+    if (equals == 0 || definition.empty() || definition.ends_with('\\') ||
+        definition.find('\n') != std::string::npos)
+      throw UsageError(fmt::format("-D '{}' is not NAME or NAME=VALUE, on one line", definition));
+    start += fmt::format("#undef {}\n#define {} {}\n",
+                         definition.substr(0, definition.find_first_of("=(")),
+                         definition.substr(0, equals),
+                         equals == std::string::npos ? "1" : definition.substr(equals + 1));
+  }
+  return start;
+}
+
 std::string with_includes_inlined(const fs::path& file, const Preprocessing& preprocessing) {
   Inliner inliner(preprocessing);
   inliner.add(file);
@@ -144,7 +173,13 @@ std::string self_contained_source(const fs::path& file, const Preprocessing& pre
   inliner.add(file);
   std::string start;
   for (const std::string& name : inliner.vendor_macros()) start += "#undef " + name + "\n";
-  return start + inliner.source();
+  const std::string source = inliner.source();
+  // Drivers differ on these even under the same options.
+  for (const char* name : {"__OPENCL_VERSION__", "__OPENCL_C_VERSION__"}) {
+    if (source.find(name) != std::string::npos)
+      start += fmt::format("#undef {0}\n#define {0} 120\n", name);
+  }
+  return start + source;
 }
 
 }  // namespace clgauge

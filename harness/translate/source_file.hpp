@@ -15,6 +15,9 @@ struct Preprocessing {
 // Without a byte order mark, and with Unix line ends.
 std::string clean_text(std::string text);
 
+// The definitions as directives. Throws UsageError.
+std::string definition_lines(const Preprocessing& preprocessing);
+
 // Inlines the includes and definitions. No folder's name is left in it. Throws UsageError.
 std::string with_includes_inlined(const std::filesystem::path& file,
                                   const Preprocessing& preprocessing);

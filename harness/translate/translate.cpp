@@ -93,8 +93,7 @@ Translation translate(const std::string& source, const Dialect& dialect,
       "-x", "cl", "-target", "spir64", "-cl-kernel-arg-info", "-Xclang", "-ffp-contract=fast",
       // A helper that is only `inline` would otherwise have no body.
       "-fgnu89-inline", "-DCLGAUGE_REFERENCE",
-      fmt::format("-cl-std=CL{}.{}", dialect.language / 10, dialect.language % 10),
-      fmt::format("-D__OPENCL_VERSION__={}0", dialect.language), "-Xclang",
+      fmt::format("-cl-std=CL{}.{}", dialect.language / 10, dialect.language % 10), "-Xclang",
       fmt::format("-cl-ext={0}cl_khr_fp64,{0}__opencl_c_fp64,{1}cl_khr_fp16", sign(dialect.doubles),
                   sign(dialect.halves))};
   if (dialect.fast_relaxed) words.emplace_back("-D__FAST_RELAXED_MATH__");

@@ -8,8 +8,6 @@
 namespace clgauge::evaluator {
 namespace {
 
-using enum Opcode;
-
 struct Demangled {
   std::string name;
   bool is_signed = true;  // the first argument
@@ -25,6 +23,8 @@ Demangled demangled(std::string_view symbol) {
 }
 
 class Expansion {
+  using enum Opcode;
+
  public:
   Expansion(Assembler& assembler, const BuiltinCall& call)
       : out_(assembler),
@@ -301,8 +301,8 @@ Lanes expand_builtin(Assembler& assembler, const BuiltinCall& call) {
 Lanes expand_multiply_add(Assembler& assembler, const std::vector<Lanes>& arguments) {
   const Scalar type = arguments.at(2).type;
   const Lanes product = assembler.for_each_lane(
-      {.opcode = Multiply, .type = type, .contracts = true}, {arguments[0], arguments[1]});
-  return assembler.for_each_lane({.opcode = Add, .type = type, .contracts = true},
+      {.opcode = Opcode::Multiply, .type = type, .contracts = true}, {arguments[0], arguments[1]});
+  return assembler.for_each_lane({.opcode = Opcode::Add, .type = type, .contracts = true},
                                  {product, arguments[2]});
 }
 

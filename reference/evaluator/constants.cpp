@@ -62,7 +62,7 @@ std::optional<Bits> Constants::read_scalar(Tokens& tokens, Scalar type) {
   if (tokens.accept("true")) return 1;
   const std::string_view token = tokens.peek();
   if (token.starts_with('@')) return global(tokens.next());
-  if (token == "getelementptr" || token == "addrspacecast")
+  if (token == "getelementptr" || token == "addrspacecast" || token == "ptrtoint")
     return read_expression(tokens, token == "getelementptr");
   if (token.empty() || token[0] > '9') tokens.refuse();
   if (type.floating) return floating_bits(std::string(tokens.next()), type.format());

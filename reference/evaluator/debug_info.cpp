@@ -107,9 +107,10 @@ DataType DebugInfo::read_array(const std::string& node) {
   DataType array = *type(attribute(node, "baseType"));
   const std::string element_name = array.name;
   std::string extents;
-  const std::vector<std::string> ranges = list(attribute(node, "elements"));
-  for (auto range = ranges.rbegin(); range != ranges.rend(); ++range) {
-    const std::size_t count = number(*range, "count");
+  std::vector<std::string> ranges = list(attribute(node, "elements"));
+  std::ranges::reverse(ranges);
+  for (const std::string& range : ranges) {
+    const std::size_t count = number(range, "count");
     extents.insert(0, is_vector ? std::to_string(count) : fmt::format("[{}]", count));
     array = {.kind = is_vector ? TypeKind::Vector : TypeKind::Array,
              .name = element_name + extents,
@@ -158,7 +159,11 @@ std::vector<std::pair<SharedType, std::string>> DebugInfo::structs() {
   std::map<std::tuple<std::string, std::size_t, std::string>, SharedType> by_place;
   for (const auto& [node, text] : module_.metadata) {
     const std::string tag = attribute(node, "tag");
-    if (tag.empty() || tag == "DW_TAG_member" || attribute(node, "name").empty()) continue;
+    const std::string_view scope = text_of(attribute(node, "scope"));
+    const bool is_local = scope.find("!DISubprogram") != std::string_view::npos ||
+                          scope.find("!DILexicalBlock") != std::string_view::npos;
+    if (is_local || tag.empty() || tag == "DW_TAG_member" || attribute(node, "name").empty())
+      continue;
     const SharedType found = type(std::string(node));
     if (!found->fields.empty())
       by_place[{file_of(std::string(node)), number(node, "line"), found->name}] = found;

@@ -40,15 +40,32 @@ Value bitwise(const Instruction& instruction, const Values& operands) {
   return {Integers{instruction.opcode == Opcode::Or ? *bits[0] | *bits[1] : *bits[0] ^ *bits[1]}};
 }
 
+// For these, a larger x never gives a smaller result, as long as y is not negative.
+bool rises_with_x(IntegerOperation* operation) {
+  static const std::array rising{find_integer_operation("shift_right"),
+                                 find_integer_operation("divide"), find_integer_operation("min"),
+                                 find_integer_operation("max"), find_integer_operation("clamp")};
+  return std::ranges::count(rising, operation) != 0;
+}
+
 Value called(const Instruction& instruction, const Values& operands) {
   const Scalar type = instruction.type;
-  const std::array bits{operands[0]->exact_bits(type), operands[1]->exact_bits(type),
-                        operands[2]->exact_bits(type)};
-  if (!bits[0] || !bits[1] || !bits[2]) return any_integer(instruction.result_type);
-  const std::optional<Bits> result =
-      instruction.operation({type.bits, type.is_signed}, *bits[0], *bits[1], *bits[2]);
-  return result ? Value{Integers{*result & instruction.result_type.mask()}}
-                : any_integer(instruction.result_type);
+  const Scalar result_type = instruction.result_type;
+  const WholeRange x = numbers_in(operands[0]->integers(type), type);
+  const std::optional<Bits> y = operands[1]->exact_bits(type);
+  const std::optional<Bits> z = operands[2]->exact_bits(type);
+  if (!y || !z ||
+      (x.low != x.high && (!rises_with_x(instruction.operation) || numbers_in({*y}, type).low < 0)))
+    return any_integer(result_type);
+  const auto at = [&](Wide number) {
+    return instruction.operation({type.bits, type.is_signed},
+                                 static_cast<Bits>(number) & type.mask(), *y, *z);
+  };
+  const std::optional<Bits> low = at(x.low);
+  const std::optional<Bits> high = x.low == x.high ? low : at(x.high);
+  return low && high
+             ? Value{Integers{*low & result_type.mask(), (*high - *low) & result_type.mask()}}
+             : any_integer(result_type);
 }
 
 }  // namespace

@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "reference/evaluator/builtins.hpp"
 #include "reference/evaluator/constants.hpp"
@@ -203,7 +202,8 @@ class Inliner {
     }
     const auto handler = handlers.find(statement.opcode);
     if (handler != handlers.end()) return (this->*handler->second)(statement);
-    return statement.has("to") ? cast(statement) : binary(statement);
+    const auto is_in_opcode = [&](std::string_view part) { return statement.opcode.find(part) != std::string_view::npos; };
+    return std::ranges::any_of(std::array{"trunc", "ext", "cast", "to"}, is_in_opcode) ? cast(statement) : binary(statement);
   }
 
   void forget(const Variable& variable) {
@@ -357,7 +357,9 @@ class Inliner {
     statement.tokens.expect("to");
     const IrType& target = type(statement.tokens);
     const auto opcode = opcodes.find(statement.opcode);
-    if (opcode == opcodes.end()) return out_.reinterpret(operand, target.scalar, target.count);
+    // The difference of two pointers is the same on every device, though neither address is.
+    if (opcode == opcodes.end() || statement.result.starts_with("%sub.ptr."))
+      return out_.reinterpret(operand, target.scalar, target.count);
     return out_.for_each_lane({opcode->second,
                                operand.type.with_sign(statement.opcode[0] == 's'),
                                {},
@@ -530,6 +532,20 @@ std::vector<Lanes> kernel_arguments(Workshop& shop) {
   return arguments;
 }
 
+// To take one lane, Clang loads a whole vector. The program does not read the others.
+void drop_idle_loads(Program& program) {
+  std::vector<bool> is_used(program.registers.size());
+  for (const Instruction& instruction : program.code) {
+    for (const Register operand : instruction.operands) is_used[operand] = true;
+  }
+  std::int64_t next = 0;
+  for (Instruction& instruction : program.code) {
+    ++next;
+    if (instruction.opcode == Opcode::Load && !is_used[instruction.result])
+      instruction = {Opcode::Jump, {}, {}, next};
+  }
+}
+
 }  // namespace
 
 Program lower(std::string_view ir, const std::string& kernel) {
@@ -550,6 +566,7 @@ Program lower(std::string_view ir, const std::string& kernel) {
                fmt::format("{}: clgauge cannot model {}", shop.out.location(), stop.what()));
   }
   shop.out.append({Opcode::Return});
+  drop_idle_loads(shop.program);
   return std::move(shop.program);
 }
 

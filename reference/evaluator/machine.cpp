@@ -173,6 +173,14 @@ void Machine::execute(Path& path, const Instruction& instruction) {
     case Opcode::Jump: path.next = static_cast<std::size_t>(instruction.immediate); return;
     case Opcode::Unreachable:
       storage_.refuse(path, instruction.location, "reaches code that must not be reached");
+    case Opcode::ToInteger:
+      calculate(path, instruction);
+      ++path.next;
+      // While paths are plentiful, so that a guard on an index holds for each of its later uses.
+      if (paths_left_ > kMostPaths * 3 / 4 &&
+          registers[instruction.result].integers(instruction.result_type).span == 1)
+        pin(path, instruction.result, instruction.result_type);
+      return;
     default: calculate(path, instruction);
   }
   ++path.next;
@@ -182,6 +190,12 @@ void Machine::calculate(Path& path, const Instruction& instruction) {
   const bool is_floating = instruction.opcode < Opcode::IntegerAdd;
   Values operands{};
   Value provenance;
+  // The masks of a vector's ?: discard a lane, written or not.
+  if (instruction.opcode == Opcode::And &&
+      pin(path, instruction.operands[1], instruction.type) == 0U) {
+    path.registers[instruction.result] = path.registers[instruction.operands[1]];
+    return;
+  }
   for (std::size_t i = 0; i < kMaxArity; ++i) {
     const Register first = instruction.operands[i];
     operands[i] = &path.registers[first];

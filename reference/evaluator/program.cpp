@@ -14,9 +14,9 @@ std::string element_name(const Program& program, Address address) {
   if (!object.element || object.element->size == 0) return object.name;
   const auto size = static_cast<std::int64_t>(object.element->size);
   const std::int64_t inside = (offset % size + size) % size;
-  const std::string name = object.is_array || inside != offset
-                               ? fmt::format("{}[{}]", object.name, (offset - inside) / size)
-                               : object.name;
+  std::string name = object.is_array || inside != offset
+                         ? fmt::format("{}[{}]", object.name, (offset - inside) / size)
+                         : object.name;
   if (object.element->size > kLargestElement) return name;
   const std::vector<Leaf> leaves = leaves_of(*object.element);
   const auto leaf = std::ranges::find(leaves, static_cast<std::size_t>(inside), &Leaf::offset);

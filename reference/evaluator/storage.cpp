@@ -174,14 +174,19 @@ Value Storage::load(Path& path, const Instruction& instruction, Address address,
 void Storage::store(Path& path, const Instruction& instruction, Address address, Scalar type,
                     const Value& value) {
   const Region& region = region_for(path, instruction, address, type.bytes(), true);
-  if (region.is_read_only)
-    refuse(path, instruction.location,
-           fmt::format("writes {}, which is declared const", element_name(program_, address)));
+  if (region.is_read_only) {
+    throw Stop(
+        Stop::Kind::Unsupported,
+        fmt::format("{}: clgauge cannot model a write to {}, which is declared const",
+                    program_.locations[instruction.location], element_name(program_, address)));
+  }
   // Setting one lane of a vector stores the others back, and copying a struct copies its padding.
   if (const auto* const unwritten = std::get_if<Unwritten>(&value.content);
       unwritten != nullptr && region.space == Space::Global) {
-    const bool only_moved = instruction.opcode == Opcode::Copy || unwritten->source == 0 ||
-                            unwritten->source == address;
+    const bool is_spare_lane =
+        instruction.immediate > 0 && regions_[object_at(unwritten->source)].space == Space::Private;
+    const bool only_moved = instruction.opcode == Opcode::Copy || is_spare_lane ||
+                            unwritten->source == 0 || unwritten->source == address;
     if (!only_moved || (value.marks & kComputed) != 0)
       refuse_unwritten(path, value, instruction.location);
   }

@@ -74,6 +74,26 @@ TEST_CASE("check: a branch that rounding could send either way permits both, and
   CHECK(check_body(body, "", rewriting("= 5;", "= 0;")).status == 1);
 }
 
+TEST_CASE("check: valid kernels that look odd pass") {
+  const std::string body =
+      GENERATE(as<std::string>(),
+               "#if __OPENCL_VERSION__ >= 200 || __OPENCL_C_VERSION__ >= 200\n  return;\n#endif\n  "
+               "out[i] = 1;",
+               "#define HAS defined(cl_khr_gl_msaa_sharing)\n#if HAS || \\\n  "
+               "defined(cl_khr_mipmap_image)\n  return;\n#endif\n  out[i] = 1;",
+               "if (i == 0) out[0] = 1; if (i == 1) out[4] = 2;\n  if (i == 2) { out[1] = 3; "
+               "out[5] = ((__global float4*)out)[0].y; }",
+               "float4 u; u.xy = x[i]; const float4 v = (int4)(-1, -1, 0, 0) ? u : (float4)2; "
+               "out[i] = v.x + v.w;",
+               "float4 u; u.xyz = x[i]; if (i < 2) vstore4(u, i, out);",
+               "__local float t[8]; out[i] = (t + i) - t + ((x + 3) - x);",
+               "const int j = (int)(x[i] / x[0]); out[i] = j < 8 ? x[j] : 8;",
+               "out[i] = (int)(x[i] / 9 * 1e9f) >> 8;");
+  const Finished finished = check_body(body);
+  INFO(body << '\n' << finished.out << finished.err);
+  CHECK(finished.status_of(kCheckedCase) == "pass");
+}
+
 TEST_CASE("check: lost and stray stores fail, and a store of the poison itself does not") {
   CHECK(check_body("out[i] = x[i];", "", rewriting("out[i] =", "if (i != 5) out[i] ="))
             .diagnosis_of(kCheckedCase) == "results were never written");
@@ -150,7 +170,7 @@ TEST_CASE("check: files as Windows saves them, includes and definitions") {
         "\xEF\xBB\xBF"
         "1.5,2\r\n3;4\r\n");
   write(sandbox, "k.cl",
-        "\xEF\xBB\xBF// @Global 4\r\n// @arg x[4]=File(x.csv)\r\n#include \"scale.h\"\r\n#include "
+        "\xEF\xBB\xBF// @Global 4\r\n// @arg x[4]=File(x.csv)\r\n#if 0\r\n#include \"scale.h\"\r\n#endif\r\n#include "
         "<scale.h>\r\n" +
             kernel_with("#ifdef cl_khr_int64_base_atomics\r\n  return;\r\n#endif\r\n  out[i] = "
                         "SCALED(x[i]);"));

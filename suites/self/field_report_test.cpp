@@ -43,10 +43,10 @@ TEST_CASE("field report: k / N done in integers, with and without fp64") {
   }
 }
 
-TEST_CASE("field report: a device without fp64 need not demote its literals") {
+TEST_CASE("field report: a device without fp64 need not demote its literals, or hide the macro") {
   Json faults = without_doubles(Json::object());
   faults.erase("add_option");
-  CHECK(run("--case kernel/dct-phase/default", faults).status == 0);
+  CHECK(run("--case kernel/dct-phase/default,kernel/reciprocals/default", faults).status == 0);
 }
 
 TEST_CASE("field report: two devices disagree wildly on packed structs") {
@@ -88,6 +88,21 @@ TEST_CASE("field report: a struct that is packed in the kernel and not on the ho
   CHECK(contains(
       layout("#pragma pack(1)", "--host-abi msvc", rewriting("__attribute__((packed))", "")).out,
       "On device 0, the first field that differs is counts"));
+}
+
+TEST_CASE("layout: numbers are compared by place and kind, not by grouping") {
+  const Sandbox sandbox;
+  write(sandbox, "k.cl",
+        "typedef struct { float4 p; float m; int n; } S;\n__kernel void k() { struct Inner { int "
+        "a; } inner; }\n");
+  write(sandbox, "h.h",
+        "struct alignas(16) Same { float x, y, z, w, m; int n; };\nstruct alignas(16) Swapped { "
+        "float p[4]; int m; float n; };\n");
+  CHECK(contains(sandbox.shell("clgauge layout k.cl --host h.h --pair Same=S").out,
+                 "device 0  host Same (native)"));
+  CHECK(sandbox.shell("clgauge layout k.cl --host h.h --pair Same=S").status == 0);
+  CHECK(contains(sandbox.shell("clgauge layout k.cl --host h.h --pair Swapped=S").out,
+                 "differs is m: it is int, but float in the kernel"));
 }
 
 TEST_CASE("field report: a kernel adds into an output that nobody wrote") {
