@@ -259,7 +259,9 @@ evaluator::Launch bind_launch(const KernelProbe& probe, const KernelSignature& s
 }
 
 std::string source_for_driver(const std::string& source, bool has_doubles) {
-  return has_doubles || source.find("_fp64") == std::string::npos ? source : "#undef cl_khr_fp64\n#undef __opencl_c_fp64\n" + source;
+  return has_doubles || source.find("_fp64") == std::string::npos
+             ? source
+             : "#undef cl_khr_fp64\n#undef __opencl_c_fp64\n" + source;
 }
 
 bool sweeps_values(const KernelProbe& probe) {

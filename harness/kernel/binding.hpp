@@ -14,7 +14,8 @@ evaluator::KernelSignature chosen_kernel(const KernelProbe& probe, const Transla
 evaluator::Launch bind_launch(const KernelProbe& probe, const evaluator::KernelSignature& signature,
                               std::uint64_t seed);
 
-// For the driver. A compiler may define the macros for doubles though its device does not list them.
+// For the driver. A compiler may define the macros for doubles though its device does not list
+// them.
 std::string source_for_driver(const std::string& source, bool has_doubles);
 
 // Whether some values come from `sweep`, which holds what finite math rules out.

@@ -88,7 +88,11 @@ std::optional<Candidate> kernel_candidate(const KernelSample& sample, const Capa
                                           const std::vector<evaluator::Parameter>& parameters) {
   const std::shared_ptr<const KernelModel> model = model_of(sample, device, parameters);
   if (!model) return std::nullopt;
-  Specimen specimen{source_for_driver(sample.source, model->dialect.doubles), sample.probe->kernel, sample.options, sample.launch, {}};
+  Specimen specimen{source_for_driver(sample.source, model->dialect.doubles),
+                    sample.probe->kernel,
+                    sample.options,
+                    sample.launch,
+                    {}};
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     specimen.argument_names.push_back(parameters[i].name);
     if (!sample.launch.arguments[i].bytes.empty())

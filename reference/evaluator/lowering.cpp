@@ -202,8 +202,12 @@ class Inliner {
     }
     const auto handler = handlers.find(statement.opcode);
     if (handler != handlers.end()) return (this->*handler->second)(statement);
-    const auto is_in_opcode = [&](std::string_view part) { return statement.opcode.find(part) != std::string_view::npos; };
-    return std::ranges::any_of(std::array{"trunc", "ext", "cast", "to"}, is_in_opcode) ? cast(statement) : binary(statement);
+    const auto is_in_opcode = [&](std::string_view part) {
+      return statement.opcode.find(part) != std::string_view::npos;
+    };
+    return std::ranges::any_of(std::array{"trunc", "ext", "cast", "to"}, is_in_opcode)
+               ? cast(statement)
+               : binary(statement);
   }
 
   void forget(const Variable& variable) {

@@ -170,7 +170,8 @@ TEST_CASE("check: files as Windows saves them, includes and definitions") {
         "\xEF\xBB\xBF"
         "1.5,2\r\n3;4\r\n");
   write(sandbox, "k.cl",
-        "\xEF\xBB\xBF// @Global 4\r\n// @arg x[4]=File(x.csv)\r\n#if 0\r\n#include \"scale.h\"\r\n#endif\r\n#include "
+        "\xEF\xBB\xBF// @Global 4\r\n// @arg x[4]=File(x.csv)\r\n#if 0\r\n#include "
+        "\"scale.h\"\r\n#endif\r\n#include "
         "<scale.h>\r\n" +
             kernel_with("#ifdef cl_khr_int64_base_atomics\r\n  return;\r\n#endif\r\n  out[i] = "
                         "SCALED(x[i]);"));
