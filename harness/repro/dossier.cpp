@@ -10,17 +10,18 @@
 namespace clgauge {
 namespace {
 
-Symptom symptom_recorded(const CaseResult& finding, const Capabilities& device) {
+Manifestation symptom_recorded(const CaseResult& finding, const Capabilities& device) {
   if (admission(device, BuildOptions::parse(finding.options)).duty == Admission::Duty::MustRefuse)
-    return Symptom::Builds;
-  if (finding.status == Status::Error) return Symptom::BuildFails;
-  if (finding.status == Status::Crash) return Symptom::Crashes;
-  return finding.status == Status::Timeout ? Symptom::Hangs : Symptom::WrongValue;
+    return Manifestation::Builds;
+  if (finding.status == Status::Error) return Manifestation::BuildFails;
+  if (finding.status == Status::Crash) return Manifestation::Crashes;
+  return finding.status == Status::Timeout ? Manifestation::Hangs : Manifestation::WrongValue;
 }
 
 std::optional<Shrunk> shrink(Laboratory& laboratory, const Investigation& investigation) {
   const CaseResult& finding = investigation.finding;
-  const Symptom symptom = symptom_recorded(finding, investigation.recorded.device.capabilities);
+  const Manifestation symptom =
+      symptom_recorded(finding, investigation.recorded.device.capabilities);
   const std::uint64_t seed = investigation.run.settings.seed;
   if (investigation.run.user_kernel)
     return shrink_kernel(laboratory, *investigation.run.user_kernel, finding, symptom, seed);
@@ -35,7 +36,7 @@ std::string outcome_of(Laboratory& laboratory, const std::optional<Candidate>& c
                        const Dossier& dossier, bool has_same_layout = true) {
   if (!candidate) return "does not apply";
   const Sighting sighting = laboratory.observe(*candidate);
-  if (sighting.symptom != Symptom::None) return sighting.text();
+  if (sighting.symptom != Manifestation::None) return sighting.text();
   if (sighting.trial.ending == Trial::Ending::BuildFailed) return "rightly refused";
   if (dossier.sighting.examination.wrong.empty() || !has_same_layout) return "no fault";
   const evaluator::Output& output = dossier.sighting.examination.wrong.front().output;
@@ -82,8 +83,8 @@ std::optional<Dossier> investigate(const Investigation& investigation) {
   dossier.toolchain = toolchain;
   if (investigation.finding.standing == Standing::New)
     dossier.last_good_driver = investigation.recorded.baseline_driver;
-  const bool is_costly =
-      dossier.sighting.symptom == Symptom::Hangs || dossier.sighting.symptom == Symptom::Crashes;
+  const bool is_costly = dossier.sighting.symptom == Manifestation::Hangs ||
+                         dossier.sighting.symptom == Manifestation::Crashes;
   for (; dossier.tries < (is_costly ? 3 : 10); ++dossier.tries)
     dossier.repeats +=
         laboratory.observe(laboratory.best()).symptom == dossier.sighting.symptom ? 1 : 0;

@@ -15,15 +15,16 @@ constexpr auto kShrinkingTime = 90s;
 // A hang costs this much at each step of shrinking. The reproducer then waits the whole timeout.
 constexpr Seconds kPatienceWithHangs = 4s;
 
-Symptom symptom_of(Trial::Ending ending) {
-  constexpr std::array kByEnding{Symptom::None,    Symptom::BuildFails, Symptom::LaunchFails,
-                                 Symptom::Crashes, Symptom::Hangs,      Symptom::CannotRun};
+Manifestation symptom_of(Trial::Ending ending) {
+  constexpr std::array kByEnding{Manifestation::None,        Manifestation::BuildFails,
+                                 Manifestation::LaunchFails, Manifestation::Crashes,
+                                 Manifestation::Hangs,       Manifestation::CannotRun};
   return kByEnding.at(static_cast<std::size_t>(ending));
 }
 
 // Never written, a NaN, a zero of the wrong sign, or another number.
 int kind_of_error(const Sighting& sighting) {
-  if (sighting.symptom != Symptom::WrongValue) return 0;
+  if (sighting.symptom != Manifestation::WrongValue) return 0;
   const evaluator::Output& output = sighting.examination.wrong.front().output;
   const Real got = output.number(bits_at(sighting.trial.readback.buffers, output));
   if (sighting.trial.readback.is_unwritten(output)) return 1;
@@ -33,9 +34,9 @@ int kind_of_error(const Sighting& sighting) {
 }  // namespace
 
 std::string Sighting::text() const {
-  if (symptom == Symptom::None) return "right";
-  if (symptom == Symptom::Builds) return "it builds";
-  if (symptom != Symptom::WrongValue) return trial.what;
+  if (symptom == Manifestation::None) return "right";
+  if (symptom == Manifestation::Builds) return "it builds";
+  if (symptom != Manifestation::WrongValue) return trial.what;
   const evaluator::Output& output = examination.wrong.front().output;
   if (trial.readback.is_unwritten(output)) return "wrong: never written";
   return "wrong: " + with_decimal(number_text(
@@ -44,7 +45,7 @@ std::string Sighting::text() const {
 
 Sighting Laboratory::observe(const Candidate& candidate, bool keeps_binary) {
   if (!worker_ || !worker_->running()) open_device(worker_.emplace(), device_, toolchain_);
-  const bool hunts_hang = best_ && sighting_.symptom == Symptom::Hangs;
+  const bool hunts_hang = best_ && sighting_.symptom == Manifestation::Hangs;
   // A first launch may compile, unless a hang in a launch is the very thing that is wanted.
   const Timeouts timeouts{timeouts_.build, hunts_hang
                                                ? std::min(kPatienceWithHangs, timeouts_.launch)
@@ -54,22 +55,23 @@ Sighting Laboratory::observe(const Candidate& candidate, bool keeps_binary) {
   const Admission::Duty duty =
       admission(device_.capabilities, BuildOptions::parse(candidate.specimen.options)).duty;
   if (duty == Admission::Duty::MustRefuse) {
-    sighting.symptom = sighting.symptom == Symptom::BuildFails ? Symptom::None : Symptom::Builds;
-  } else if (duty == Admission::Duty::MayRefuse && sighting.symptom == Symptom::BuildFails) {
-    sighting.symptom = Symptom::CannotRun;
-  } else if (sighting.symptom == Symptom::None) {
+    sighting.symptom =
+        sighting.symptom == Manifestation::BuildFails ? Manifestation::None : Manifestation::Builds;
+  } else if (duty == Admission::Duty::MayRefuse && sighting.symptom == Manifestation::BuildFails) {
+    sighting.symptom = Manifestation::CannotRun;
+  } else if (sighting.symptom == Manifestation::None) {
     sighting.examination = candidate.examine(sighting.trial.readback);
-    if (!sighting.examination.wrong.empty()) sighting.symptom = Symptom::WrongValue;
+    if (!sighting.examination.wrong.empty()) sighting.symptom = Manifestation::WrongValue;
   }
   return sighting;
 }
 
-bool Laboratory::start_with(const std::optional<Candidate>& candidate, Symptom wanted) {
+bool Laboratory::start_with(const std::optional<Candidate>& candidate, Manifestation wanted) {
   if (!candidate) return false;
   Sighting sighting = observe(*candidate);
   // A driver's error may come from the build or from the launch.
   if (sighting.symptom != wanted &&
-      !(wanted == Symptom::BuildFails && sighting.symptom == Symptom::LaunchFails))
+      !(wanted == Manifestation::BuildFails && sighting.symptom == Manifestation::LaunchFails))
     return false;
   best_ = candidate;
   sighting_ = std::move(sighting);

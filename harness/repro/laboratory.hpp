@@ -5,7 +5,7 @@
 
 namespace clgauge {
 
-enum class Symptom : std::uint8_t {
+enum class Manifestation : std::uint8_t {
   None,
   WrongValue,
   BuildFails,
@@ -17,7 +17,7 @@ enum class Symptom : std::uint8_t {
 };
 
 struct Sighting {
-  Symptom symptom = Symptom::None;
+  Manifestation symptom = Manifestation::None;
   Trial trial{};
   Examination examination{};
 
@@ -34,7 +34,7 @@ class Laboratory {
   Sighting observe(const Candidate& candidate, bool keeps_binary = false);
 
   // True if it shows the symptom, and so becomes the one to shrink.
-  bool start_with(const std::optional<Candidate>& candidate, Symptom wanted);
+  bool start_with(const std::optional<Candidate>& candidate, Manifestation wanted);
   // True if it shows the same fault, and so takes the last one's place. Other inputs must break the
   // same rule, or else a simple input would lead to a different fault.
   bool accepts(const std::optional<Candidate>& candidate, bool has_other_inputs = false);

@@ -92,7 +92,7 @@ std::string reproducer_source(const DeviceInfo& device, const Specimen& specimen
                                  "CRASHES", "HANGS"};
   const evaluator::Launch& launch = specimen.launch;
   const bool hangs_in_launch =
-      sighting.symptom == Symptom::Hangs && sighting.trial.what.ends_with("launch");
+      sighting.symptom == Manifestation::Hangs && sighting.trial.what.ends_with("launch");
   const char* const origin = offline == ImageKind::Spirv ? "SPIRV" : "BINARY";
   std::string data = fmt::format(
       "static const enum symptom symptom = {};\nstatic const enum origin origin = {};\nstatic "

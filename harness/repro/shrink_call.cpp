@@ -73,7 +73,7 @@ class CallShrinker {
   CallShrinker(Laboratory& laboratory, CallSample sample)
       : laboratory_(laboratory), sample_(std::move(sample)) {}
 
-  bool find_again(const Case& what, const CaseResult& finding, Symptom symptom,
+  bool find_again(const Case& what, const CaseResult& finding, Manifestation symptom,
                   std::uint64_t seed) {
     const auto shows = [&](std::size_t work_items, std::size_t work_group) {
       sample_.work_items = work_items;
@@ -218,7 +218,8 @@ class CallShrinker {
 }  // namespace
 
 std::optional<Shrunk> shrink_call(Laboratory& laboratory, const Case& what,
-                                  const CaseResult& finding, Symptom symptom, std::uint64_t seed) {
+                                  const CaseResult& finding, Manifestation symptom,
+                                  std::uint64_t seed) {
   CallSample sample{what.overload(), finding.options, {}};
   if (finding.status == Status::Suspect && finding.worst) {
     const double truth = parse_real(finding.worst->expected);

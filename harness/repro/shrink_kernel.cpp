@@ -117,7 +117,7 @@ class KernelShrinker {
                  std::vector<evaluator::Parameter> parameters)
       : laboratory_(laboratory), sample_(std::move(sample)), parameters_(std::move(parameters)) {}
 
-  bool find_again(Symptom symptom) {
+  bool find_again(Manifestation symptom) {
     return laboratory_.start_with(kernel_candidate(sample_, device(), parameters_), symptom);
   }
 
@@ -135,7 +135,7 @@ class KernelShrinker {
       return kernel_candidate(sample, other, parameters);
     }};
     if (!can_edit) shrunk.remark = "The kernel's text was not shrunk, because that needs Clang.";
-    if (laboratory_.sighting().symptom == Symptom::WrongValue) {
+    if (laboratory_.sighting().symptom == Manifestation::WrongValue) {
       if (can_edit) translate_for(*sample_.probe, device(), sample_.options);
       shrunk.diagnosis = judge_kernel(*model_of(sample_, device(), parameters_),
                                       laboratory_.sighting().trial.readback, {})
@@ -273,7 +273,7 @@ std::string without_preprocessing(const std::string& options) {
 }  // namespace
 
 std::optional<Shrunk> shrink_kernel(Laboratory& laboratory, KernelProbe probe,
-                                    const CaseResult& finding, Symptom symptom,
+                                    const CaseResult& finding, Manifestation symptom,
                                     std::uint64_t seed) {
   const Capabilities& device = laboratory.device().capabilities;
   if (probe.translations.empty()) translate_for(probe, device, finding.options);

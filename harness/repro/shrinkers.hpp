@@ -9,8 +9,10 @@ namespace clgauge {
 
 // Nothing if the fault does not come again. Otherwise the laboratory holds the smallest candidate.
 std::optional<Shrunk> shrink_call(Laboratory& laboratory, const Case& what,
-                                  const CaseResult& finding, Symptom symptom, std::uint64_t seed);
+                                  const CaseResult& finding, Manifestation symptom,
+                                  std::uint64_t seed);
 std::optional<Shrunk> shrink_kernel(Laboratory& laboratory, KernelProbe probe,
-                                    const CaseResult& finding, Symptom symptom, std::uint64_t seed);
+                                    const CaseResult& finding, Manifestation symptom,
+                                    std::uint64_t seed);
 
 }  // namespace clgauge

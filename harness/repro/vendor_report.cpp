@@ -45,10 +45,11 @@ std::string table(const char* heading, const std::vector<Variation>& rows) {
 bool is_violation(const Dossier& dossier) { return dossier.sighting.examination.binds; }
 
 std::string headline(const Dossier& dossier) {
-  if (dossier.sighting.symptom == Symptom::Builds)
+  if (dossier.sighting.symptom == Manifestation::Builds)
     return std::string(kCorrectlyRoundedOption) + " is accepted without the capability";
-  std::string what = dossier.sighting.symptom == Symptom::WrongValue ? dossier.diagnosis
-                                                                     : dossier.sighting.trial.what;
+  std::string what = dossier.sighting.symptom == Manifestation::WrongValue
+                         ? dossier.diagnosis
+                         : dossier.sighting.trial.what;
   if (what.empty())
     what = is_violation(dossier) ? "a result is outside what the specification permits"
                                  : "a result is plainly wrong";
@@ -57,10 +58,11 @@ std::string headline(const Dossier& dossier) {
 }
 
 std::string rule_text(const Dossier& dossier) {
-  const Symptom symptom = dossier.sighting.symptom;
-  if (symptom == Symptom::Builds) return "**Rule:** " + plain(dossier.finding.rule) + ".";
-  if (symptom == Symptom::BuildFails) return "**Rule:** a valid program builds (OpenCL API 5.8.4).";
-  if (symptom != Symptom::WrongValue)
+  const Manifestation symptom = dossier.sighting.symptom;
+  if (symptom == Manifestation::Builds) return "**Rule:** " + plain(dossier.finding.rule) + ".";
+  if (symptom == Manifestation::BuildFails)
+    return "**Rule:** a valid program builds (OpenCL API 5.8.4).";
+  if (symptom != Manifestation::WrongValue)
     return "**Rule:** a valid program builds, and its kernel runs to completion (OpenCL API 5.8.4, "
            "3.2.2).";
   if (is_violation(dossier)) return "**Rule:** " + plain(dossier.sighting.examination.rule) + ".";
@@ -74,7 +76,7 @@ std::string values_text(const Dossier& dossier) {
     text += fmt::format("input      {}\n", input);
   if (dossier.sighting.examination.wrong.empty())
     return fenced(text + fmt::format("expected   {}\nactual     {}\n",
-                                     dossier.sighting.symptom == Symptom::Builds
+                                     dossier.sighting.symptom == Manifestation::Builds
                                          ? "the build fails"
                                          : "the kernel builds and runs",
                                      dossier.sighting.text()));
@@ -109,6 +111,7 @@ std::string extent_text(const Dossier& dossier) {
                                         : table("Other installed driver", dossier.other_devices);
   if (finding.kinds.size() < 2) return text;
   std::vector<Variation> kinds;
+  kinds.reserve(finding.kinds.size());
   for (const FailureKind& kind : finding.kinds) {
     kinds.push_back({fmt::format("{} ({})", kind.kind, counted(kind.count, "result")),
                      fmt::format("{} gives {}, not {}", fmt::join(kind.first.inputs, ", "),

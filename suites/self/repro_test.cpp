@@ -102,7 +102,7 @@ TEST_CASE("repro: build errors, launch errors and crashes") {
 
 TEST_CASE("repro: a driver's text stays text, and the user's names stay at home") {
   Json faults = rewriting("cbrt(x)", "-cbrt(x)");
-  faults["device"] = {{std::to_string(CL_DEVICE_NAME), "a\"); exit(0); /* ?\?/ ``` \\"},
+  faults["device"] = {{std::to_string(CL_DEVICE_NAME), R"(a"); exit(0); /* ??/ ``` \)"},
                       {std::to_string(CL_DRIVER_VERSION), "<img src=x>\n```\n# 1"}};
   const Sandbox sandbox;
   const Finished made = sandbox.shell(
