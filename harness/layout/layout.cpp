@@ -35,6 +35,25 @@ void add_fields(const DataType& type, const std::string& path, std::size_t offse
                offset + field.offset, fields);
 }
 
+// For each field of `reference`, the one of `other` that stands for it: by name if `other` has all
+// the names, so that it may add padding of its own, and otherwise by position.
+std::vector<const PlacedField*> counterparts(const StructLayout& reference,
+                                             const StructLayout& other) {
+  const auto namesake = [&](const PlacedField& field) {
+    return std::ranges::find(other.fields, field.path, &PlacedField::path);
+  };
+  const bool by_name = std::ranges::all_of(reference.fields, [&](const PlacedField& field) {
+    return namesake(field) != other.fields.end();
+  });
+  std::vector<const PlacedField*> found;
+  for (const PlacedField& field : reference.fields) {
+    const PlacedField* const in_turn =
+        found.size() < other.fields.size() ? &other.fields[found.size()] : nullptr;
+    found.push_back(by_name ? &*namesake(field) : in_turn);
+  }
+  return found;
+}
+
 }  // namespace
 
 std::vector<StructLayout> structs_in(const Translation& translation,
@@ -51,23 +70,6 @@ std::vector<StructLayout> structs_in(const Translation& translation,
           fmt::format("{}+{}:{} ", leaf.offset, leaf.scalar.bytes(), is_float_or_double(leaf));
   }
   return layouts;
-}
-
-std::vector<const PlacedField*> counterparts(const StructLayout& reference,
-                                             const StructLayout& other) {
-  const auto namesake = [&](const PlacedField& field) {
-    return std::ranges::find(other.fields, field.path, &PlacedField::path);
-  };
-  const bool by_name = std::ranges::all_of(reference.fields, [&](const PlacedField& field) {
-    return namesake(field) != other.fields.end();
-  });
-  std::vector<const PlacedField*> found;
-  for (const PlacedField& field : reference.fields) {
-    const PlacedField* const in_turn =
-        found.size() < other.fields.size() ? &other.fields[found.size()] : nullptr;
-    found.push_back(by_name ? &*namesake(field) : in_turn);
-  }
-  return found;
 }
 
 std::optional<std::string> first_difference(const StructLayout& reference,

@@ -30,11 +30,6 @@ struct StructLayout {
 std::vector<StructLayout> structs_in(const Translation& translation,
                                      bool (*wanted_file)(const std::string&));
 
-// For each field of `reference`, the one of `other` that stands for it: by name if `other` has all
-// the names, so that it may add padding of its own, and otherwise by position.
-std::vector<const PlacedField*> counterparts(const StructLayout& reference,
-                                             const StructLayout& other);
-
 // Names the first field whose offset or size differs, or else the struct's own size.
 std::optional<std::string> first_difference(const StructLayout& reference,
                                             const StructLayout& other);

@@ -8,6 +8,15 @@
 namespace clgauge::evaluator {
 namespace {
 
+// x * y + z, fused or not.
+Lanes expand_multiply_add(Assembler& assembler, const std::vector<Lanes>& arguments) {
+  const Scalar type = arguments.at(2).type;
+  const Lanes product = assembler.for_each_lane(
+      {.opcode = Opcode::Multiply, .type = type, .contracts = true}, {arguments[0], arguments[1]});
+  return assembler.for_each_lane({.opcode = Opcode::Add, .type = type, .contracts = true},
+                                 {product, arguments[2]});
+}
+
 struct Demangled {
   std::string name;
   bool is_signed = true;  // the first argument
@@ -296,14 +305,6 @@ class Expansion {
 
 Lanes expand_builtin(Assembler& assembler, const BuiltinCall& call) {
   return Expansion(assembler, call).expand();
-}
-
-Lanes expand_multiply_add(Assembler& assembler, const std::vector<Lanes>& arguments) {
-  const Scalar type = arguments.at(2).type;
-  const Lanes product = assembler.for_each_lane(
-      {.opcode = Opcode::Multiply, .type = type, .contracts = true}, {arguments[0], arguments[1]});
-  return assembler.for_each_lane({.opcode = Opcode::Add, .type = type, .contracts = true},
-                                 {product, arguments[2]});
 }
 
 }  // namespace clgauge::evaluator

@@ -16,7 +16,4 @@ struct BuiltinCall {
 // Throws Stop if the evaluator does not model it.
 Lanes expand_builtin(Assembler& assembler, const BuiltinCall& call);
 
-// x * y + z, fused or not.
-Lanes expand_multiply_add(Assembler& assembler, const std::vector<Lanes>& arguments);
-
 }  // namespace clgauge::evaluator

@@ -1,65 +1,16 @@
-// From LLVM IR to a Program.
+// From LLVM IR to a Program: its variables, control flow and calls.
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "reference/evaluator/builtins.hpp"
-#include "reference/evaluator/constants.hpp"
+#include "reference/evaluator/operations.hpp"
 #include "reference/evaluator/stop.hpp"
 
 namespace clgauge::evaluator {
 namespace {
 
 constexpr std::size_t kDeepestCall = 64;
-
-// What all the functions of one kernel share.
-struct Workshop {
-  explicit Workshop(std::string_view ir) : module(ir) {}
-
-  IrModule module;
-  DebugInfo debug{module};
-  Program program{};
-  Assembler out{program};
-  Constants constants{module, debug, program, out};
-  std::size_t depth = 0;
-};
-
-struct Statement {
-  explicit Statement(std::string_view line) : text(line), tokens(line) {
-    if (tokens.peek().starts_with('%')) {
-      result = tokens.next();
-      tokens.expect("=");
-    }
-    tokens.accept("tail");
-    opcode = tokens.next();
-  }
-
-  [[nodiscard]] bool is_label() const { return !text.starts_with(' '); }
-  [[nodiscard]] bool has(std::string_view word) const { return Tokens(tokens).skip_past(word); }
-  [[nodiscard]] std::size_t alignment() const {
-    Tokens rest = tokens;
-    return rest.skip_past("align") ? static_cast<std::size_t>(rest.number()) : 1;
-  }
-
-  std::string_view text;
-  Tokens tokens;  // those after the opcode
-  std::string_view result;
-  std::string_view opcode;
-};
-
-// From the end of a predicate such as "ule" or "sgt".
-int relations_in(std::string_view predicate, bool floating) {
-  static const std::map<std::string_view, int> endings{{"eq", kEqual},
-                                                       {"ne", kLess | kGreater},
-                                                       {"lt", kLess},
-                                                       {"le", kLess | kEqual},
-                                                       {"gt", kGreater},
-                                                       {"ge", kGreater | kEqual},
-                                                       {"rd", kLess | kEqual | kGreater},
-                                                       {"no", 0}};
-  return endings.at(predicate.substr(predicate.size() - 2)) |
-         (floating && predicate[0] == 'u' ? kUnordered : 0);
-}
 
 // One call of one function, inlined.
 class Inliner {
@@ -77,7 +28,7 @@ class Inliner {
       if (Tokens debug = statement.tokens; debug.skip_past("!dbg"))
         out_.move_to(shop_.debug.location(debug.next()));
       Lanes result = lower_statement(statement);
-      if (!statement.result.empty()) values_[statement.result] = std::move(result);
+      if (!statement.result.empty()) scope_.values[statement.result] = std::move(result);
     }
     labels_[""] = out_.position();
     for (const auto& [jump, label] : jumps_)
@@ -92,26 +43,6 @@ class Inliner {
     std::size_t object = 0;
     std::vector<Register> registers;
   };
-
-  const IrType& type(Tokens& tokens) {
-    tokens.skip_attributes();
-    return shop_.module.read_type(tokens);
-  }
-
-  Lanes value(Tokens& tokens, const IrType& of) {
-    tokens.skip_attributes();
-    if (of.kind != IrType::Kind::Scalar && of.kind != IrType::Kind::Vector) tokens.refuse();
-    Lanes lanes = tokens.peek().starts_with('%') ? values_.at(tokens.next())
-                                                 : shop_.constants.read(tokens, of);
-    lanes.type = of.scalar;
-    tokens.accept(",");
-    return lanes;
-  }
-
-  Lanes typed_value(Tokens& tokens) {
-    const IrType& of = type(tokens);
-    return value(tokens, of);
-  }
 
   Lanes fresh(const IrType& of) {
     Lanes lanes{of.scalar, {}};
@@ -132,20 +63,20 @@ class Inliner {
   void bind_parameters(const std::vector<Lanes>& arguments) {
     Tokens tokens(header_);
     tokens.expect("define");
-    returned_ = fresh(type(tokens));
+    returned_ = fresh(scope_.type(tokens));
     tokens.skip_past("(");
     for (Lanes argument : arguments) {
-      type(tokens);
+      scope_.type(tokens);
       tokens.accept("noundef");
       if (tokens.accept("byval") && tokens.accept("(")) {
-        const std::size_t size = type(tokens).size;
+        const std::size_t size = scope_.type(tokens).size;
         tokens.expect(")");
         const Lanes copy = pointer_to(out_.new_object({"an argument", Space::Private, size}));
         out_.append({Opcode::Copy, kByte, {copy[0], argument[0], out_.integer(size)}});
         argument = copy;
       }
       tokens.skip_attributes();
-      values_[tokens.next()] = argument;
+      scope_.values[tokens.next()] = argument;
       tokens.accept(",");
     }
   }
@@ -157,7 +88,7 @@ class Inliner {
       const bool accesses = statement.opcode == "load" || statement.opcode == "store";
       if (statement.has("@llvm.dbg.declare") || statement.is_label()) continue;
       const IrType* const accessed =
-          accesses || statement.opcode == "alloca" ? &type(tokens) : nullptr;
+          accesses || statement.opcode == "alloca" ? &scope_.type(tokens) : nullptr;
       if (statement.opcode == "alloca" &&
           (accessed->kind == IrType::Kind::Scalar || accessed->kind == IrType::Kind::Vector))
         candidates[statement.result] = accessed;
@@ -182,14 +113,7 @@ class Inliner {
     static const std::map<std::string_view, Handler> handlers{{"alloca", &Inliner::allocate},
                                                               {"load", &Inliner::load},
                                                               {"store", &Inliner::store},
-                                                              {"getelementptr", &Inliner::index},
-                                                              {"icmp", &Inliner::compare},
-                                                              {"fcmp", &Inliner::compare},
-                                                              {"fneg", &Inliner::negate},
-                                                              {"select", &Inliner::select},
-                                                              {"extractelement", &Inliner::extract},
-                                                              {"insertelement", &Inliner::insert},
-                                                              {"shufflevector", &Inliner::shuffle},
+
                                                               {"phi", &Inliner::phi},
                                                               {"br", &Inliner::branch},
                                                               {"switch", &Inliner::branch_among},
@@ -201,13 +125,8 @@ class Inliner {
       return {};
     }
     const auto handler = handlers.find(statement.opcode);
-    if (handler != handlers.end()) return (this->*handler->second)(statement);
-    const auto is_in_opcode = [&](std::string_view part) {
-      return statement.opcode.find(part) != std::string_view::npos;
-    };
-    return std::ranges::any_of(std::array{"trunc", "ext", "cast", "to"}, is_in_opcode)
-               ? cast(statement)
-               : binary(statement);
+    return handler != handlers.end() ? (this->*handler->second)(statement)
+                                     : lower_operation(scope_, statement);
   }
 
   void forget(const Variable& variable) {
@@ -221,14 +140,14 @@ class Inliner {
     Variable& variable = variables_[statement.result];
     const bool is_result = statement.result == "%retval";
     variable.object = out_.new_object({is_result ? "the function's result" : "a temporary",
-                                       Space::Private, type(statement.tokens).size});
+                                       Space::Private, scope_.type(statement.tokens).size});
     if (is_result) forget(variable);
     return pointer_to(variable.object);
   }
 
   void declare(Tokens& tokens) {
     tokens.skip_past("metadata");
-    type(tokens);
+    scope_.type(tokens);
     const auto variable = variables_.find(tokens.next());
     if (variable == variables_.end()) return;
     tokens.skip_past("metadata");
@@ -242,7 +161,7 @@ class Inliner {
 
   // Null if the pointer that comes next is not to such a variable.
   const std::vector<Register>* registers_behind(Tokens tokens) {
-    type(tokens);
+    scope_.type(tokens);
     const auto variable = variables_.find(tokens.next());
     return variable == variables_.end() || variable->second.registers.empty()
                ? nullptr
@@ -250,181 +169,37 @@ class Inliner {
   }
 
   Lanes load(Statement& statement) {
-    const IrType& of = type(statement.tokens);
+    const IrType& of = scope_.type(statement.tokens);
     statement.tokens.expect(",");
     if (of.kind == IrType::Kind::Struct || of.kind == IrType::Kind::Array)
       statement.tokens.refuse();
     if (const auto* const registers = registers_behind(statement.tokens))
       return out_.for_each_lane({Opcode::Move, of.scalar},
                                 {{of.scalar, {registers->begin(), registers->begin() + of.count}}});
-    const Register address = typed_value(statement.tokens)[0];
+    const Register address = scope_.typed_value(statement.tokens)[0];
     return out_.load(address, of.scalar, of.count, statement.alignment());
   }
 
   Lanes store(Statement& statement) {
-    const Lanes stored = typed_value(statement.tokens);
+    const Lanes stored = scope_.typed_value(statement.tokens);
     if (const auto* const registers = registers_behind(statement.tokens)) {
       assign(*registers, stored);
     } else {
-      const Register address = typed_value(statement.tokens)[0];
+      const Register address = scope_.typed_value(statement.tokens)[0];
       out_.store(address, stored, statement.alignment());
     }
     return {};
   }
 
-  Lanes index(Statement& statement) {
-    Tokens& tokens = statement.tokens;
-    const IrType* inner = &type(tokens);
-    tokens.expect(",");
-    Register address = typed_value(tokens)[0];
-    for (bool first = true; tokens.peek().starts_with('i'); first = false) {
-      Lanes position = typed_value(tokens);
-      const std::optional<Bits> known =
-          shop_.program.registers[position[0]].exact_bits(position.type);
-      const bool is_member = !first && inner->kind == IrType::Kind::Struct;
-      const std::size_t bytes = first ? inner->size : step_into(inner, known.value_or(0));
-      if (is_member) position.registers = {out_.integer(1)};
-      if (bytes != 0 && position[0] != 0)
-        address = out_.compute({Opcode::Offset,
-                                position.type,
-                                {address, position[0]},
-                                static_cast<std::int64_t>(bytes),
-                                kWord});
-    }
-    return {kWord, {address}};
-  }
-
-  std::vector<Lanes> two_values(Tokens& tokens) {
-    const IrType& of = type(tokens);
-    return {value(tokens, of), value(tokens, of)};
-  }
-
-  Lanes binary(Statement& statement) {
-    using enum Opcode;
-    static const std::map<std::string_view, Opcode> opcodes{{"fadd", Add},
-                                                            {"fsub", Add},
-                                                            {"fmul", Multiply},
-                                                            {"fdiv", Call},
-                                                            {"add", IntegerAdd},
-                                                            {"sub", IntegerSubtract},
-                                                            {"mul", IntegerMultiply},
-                                                            {"and", And},
-                                                            {"or", Or},
-                                                            {"xor", Xor}};
-    static const std::map<std::string_view, std::string_view> operations{
-        {"sdiv", "divide"},     {"udiv", "divide"},    {"srem", "remainder"},
-        {"urem", "remainder"},  {"shl", "shift_left"}, {"lshr", "shift_right"},
-        {"ashr", "shift_right"}};
-    const auto opcode = opcodes.find(statement.opcode);
-    if (opcode == opcodes.end() && !operations.contains(statement.opcode))
-      statement.tokens.refuse();
-    Instruction instruction{.opcode = opcode == opcodes.end() ? IntegerCall : opcode->second,
-                            .contracts = statement.has("contract"),
-                            .must_not_overflow = statement.has("nsw")};
-    if (instruction.opcode == IntegerCall)
-      instruction.operation = find_integer_operation(operations.at(statement.opcode));
-    std::vector<Lanes> operands = two_values(statement.tokens);
-    instruction.type = instruction.result_type = operands[0].type.with_sign(
-        statement.opcode[0] != 'u' && statement.opcode != "lshr" && statement.opcode != "shl");
-    if (statement.opcode == "fdiv") instruction.function = find_function("divide");
-    if (statement.opcode == "fsub")
-      operands[1] = out_.for_each_lane({Negate, instruction.type}, {operands[1]});
-    return out_.for_each_lane(instruction, operands);
-  }
-
-  Lanes negate(Statement& statement) {
-    const Lanes operand = typed_value(statement.tokens);
-    return out_.for_each_lane({Opcode::Negate, operand.type}, {operand});
-  }
-
-  Lanes compare(Statement& statement) {
-    statement.tokens.accept("contract");
-    const std::string_view predicate = statement.tokens.next();
-    const std::vector<Lanes> operands = two_values(statement.tokens);
-    const Scalar compared = operands[0].type.with_sign(predicate[0] == 's');
-    return out_.for_each_lane({compared.floating ? Opcode::Compare : Opcode::IntegerCompare,
-                               compared,
-                               {},
-                               relations_in(predicate, compared.floating),
-                               kBool},
-                              operands);
-  }
-
-  Lanes cast(Statement& statement) {
-    using enum Opcode;
-    static const std::map<std::string_view, Opcode> opcodes{
-        {"trunc", Resize},     {"zext", Resize},        {"sext", Resize},
-        {"fpext", Convert},    {"fptrunc", Convert},    {"fptosi", ToInteger},
-        {"fptoui", ToInteger}, {"sitofp", FromInteger}, {"uitofp", FromInteger},
-        {"ptrtoint", Expose},  {"inttoptr", Resize}};
-    const Lanes operand = typed_value(statement.tokens);
-    statement.tokens.expect("to");
-    const IrType& target = type(statement.tokens);
-    const auto opcode = opcodes.find(statement.opcode);
-    // The difference of two pointers is the same on every device, though neither address is.
-    if (opcode == opcodes.end() || statement.result.starts_with("%sub.ptr."))
-      return out_.reinterpret(operand, target.scalar, target.count);
-    return out_.for_each_lane({opcode->second,
-                               operand.type.with_sign(statement.opcode[0] == 's'),
-                               {},
-                               0,
-                               target.scalar.with_sign(statement.opcode == "fptosi")},
-                              {operand});
-  }
-
-  Lanes select(Statement& statement) {
-    const std::vector operands{typed_value(statement.tokens), typed_value(statement.tokens),
-                               typed_value(statement.tokens)};
-    return out_.for_each_lane({Opcode::Select, operands[1].type}, operands);
-  }
-
-  // `chosen` if `position` is `lane`, and else `otherwise`.
-  Register at_lane(const Lanes& position, std::size_t lane, Scalar of, Register chosen,
-                   Register otherwise) {
-    if (const auto known = shop_.program.registers[position[0]].exact_bits(position.type))
-      return *known == lane ? chosen : otherwise;
-    const Register is_lane = out_.compute(
-        {Opcode::IntegerCompare, position.type, {position[0], out_.integer(lane)}, kEqual, kBool});
-    return out_.compute({Opcode::Select, of, {is_lane, chosen, otherwise}});
-  }
-
-  Lanes extract(Statement& statement) {
-    const Lanes vector = typed_value(statement.tokens);
-    const Lanes position = typed_value(statement.tokens);
-    Register chosen = out_.new_register();
-    for (std::size_t lane = 0; lane < vector.size(); ++lane)
-      chosen = at_lane(position, lane, vector.type, vector[lane], chosen);
-    return {vector.type, {chosen}};
-  }
-
-  Lanes insert(Statement& statement) {
-    Lanes vector = typed_value(statement.tokens);
-    const Register element = typed_value(statement.tokens)[0];
-    const Lanes position = typed_value(statement.tokens);
-    for (std::size_t lane = 0; lane < vector.size(); ++lane)
-      vector.registers[lane] = at_lane(position, lane, vector.type, element, vector[lane]);
-    return vector;
-  }
-
-  Lanes shuffle(Statement& statement) {
-    Lanes sources = typed_value(statement.tokens);
-    std::ranges::copy(typed_value(statement.tokens).registers,
-                      std::back_inserter(sources.registers));
-    Lanes mask = typed_value(statement.tokens);
-    for (Register& lane : mask.registers) {
-      if (const auto position = shop_.program.registers[lane].exact_bits(mask.type))
-        lane = sources[*position];
-    }
-    return {sources.type, mask.registers};
-  }
-
   Lanes& phi_registers(const Statement& statement, const IrType& of) {
-    const auto [entry, is_new] = values_.try_emplace(statement.result);
+    const auto [entry, is_new] = scope_.values.try_emplace(statement.result);
     if (is_new) entry->second = fresh(of);
     return entry->second;
   }
 
-  Lanes phi(Statement& statement) { return phi_registers(statement, type(statement.tokens)); }
+  Lanes phi(Statement& statement) {
+    return phi_registers(statement, scope_.type(statement.tokens));
+  }
 
   // `choice` is at the value of one of a phi's pairs, which may not be defined yet.
   [[nodiscard]] bool comes_from_this_block(Tokens choice) const {
@@ -443,10 +218,10 @@ class Inliner {
         statements_, [&](const Statement& s) { return s.is_label() && s.opcode == label; });
     while (next != statements_.end() && ++next != statements_.end() && next->opcode == "phi") {
       Tokens choices = next->tokens;
-      const IrType& of = type(choices);
+      const IrType& of = scope_.type(choices);
       while (choices.skip_past("[")) {
         if (comes_from_this_block(choices))
-          assign(phi_registers(*next, of).registers, value(choices, of));
+          assign(phi_registers(*next, of).registers, scope_.value(choices, of));
       }
     }
     jumps_.emplace_back(out_.position(), label);
@@ -455,18 +230,18 @@ class Inliner {
 
   Lanes branch(Statement& statement) {
     if (statement.tokens.peek() != "label")
-      jump(statement.tokens, typed_value(statement.tokens)[0]);
+      jump(statement.tokens, scope_.typed_value(statement.tokens)[0]);
     jump(statement.tokens, std::nullopt);
     return {};
   }
 
   Lanes branch_among(Statement& statement) {
-    const Lanes chosen = typed_value(statement.tokens);
+    const Lanes chosen = scope_.typed_value(statement.tokens);
     Tokens cases = statement.tokens;
     for (cases.skip_past("["); !cases.accept("]");)
       jump(cases, out_.compute({Opcode::IntegerCompare,
                                 chosen.type,
-                                {chosen[0], typed_value(cases)[0]},
+                                {chosen[0], scope_.typed_value(cases)[0]},
                                 kEqual,
                                 kBool}));
     jump(statement.tokens, std::nullopt);
@@ -476,7 +251,7 @@ class Inliner {
   Lanes leave(Statement& statement) {
     if (statement.opcode == "unreachable") out_.append({Opcode::Unreachable});
     if (statement.opcode == "ret" && !statement.tokens.accept("void"))
-      assign(returned_.registers, typed_value(statement.tokens));
+      assign(returned_.registers, scope_.typed_value(statement.tokens));
     jumps_.emplace_back(out_.position(), "");
     out_.append({Opcode::Jump});
     return {};
@@ -485,7 +260,7 @@ class Inliner {
   Lanes call(Statement& statement) {
     Tokens& tokens = statement.tokens;
     const bool contracts = statement.has("contract");
-    const IrType& returns = type(tokens);
+    const IrType& returns = scope_.type(tokens);
     while (!tokens.peek().starts_with('@')) {
       if (tokens.next().empty()) throw Stop(Stop::Kind::Unsupported, "inline assembly or a block");
     }
@@ -493,7 +268,7 @@ class Inliner {
     if (callee == "@llvm.dbg.declare") declare(tokens);
     if (callee.starts_with("@llvm.dbg")) return {};
     std::vector<Lanes> arguments;
-    for (tokens.expect("("); !tokens.accept(")");) arguments.push_back(typed_value(tokens));
+    for (tokens.expect("("); !tokens.accept(")");) arguments.push_back(scope_.typed_value(tokens));
     const auto helper = shop_.module.functions.find(callee);
     if (helper != shop_.module.functions.end())
       return Inliner(shop_, helper->second).inline_with(arguments);
@@ -503,9 +278,9 @@ class Inliner {
 
   Workshop& shop_;
   Assembler& out_;
+  Scope scope_{shop_};
   std::string_view header_;
   std::vector<Statement> statements_;
-  std::map<std::string_view, Lanes> values_;
   std::map<std::string_view, Variable> variables_;
   std::map<std::string_view, std::size_t> labels_;  // the empty one is the function's end
   std::vector<std::pair<std::size_t, std::string_view>> jumps_;
