@@ -24,6 +24,14 @@ struct KernelSample {
   std::string source;  // what the driver gets: the probe's, less its comments
   evaluator::Launch launch;
   std::string options;
+  std::vector<evaluator::Parameter> parameters;
+
+  void rewrite(std::string text) {
+    source = std::move(text);
+    probe = std::make_shared<KernelProbe>(*probe);
+    probe->source = "#line 1 \"kernel.cl\"\n" + source;
+    probe->translations.clear();
+  }
 };
 
 std::string joined_lines(const std::vector<std::string>& lines) {
@@ -63,8 +71,8 @@ Examination examine_kernel(const KernelModel& model, const Readback& readback) {
 }
 
 // Null unless the kernel is certainly valid as it is launched.
-std::shared_ptr<const KernelModel> model_of(const KernelSample& sample, const Capabilities& device,
-                                            const std::vector<evaluator::Parameter>& parameters) {
+std::shared_ptr<const KernelModel> model_of(const KernelSample& sample,
+                                            const Capabilities& device) {
   try {
     Dialect dialect = dialect_for(device, sample.options);
     dialect.doubles |=
@@ -74,7 +82,7 @@ std::shared_ptr<const KernelModel> model_of(const KernelSample& sample, const Ca
     auto model = std::make_shared<KernelModel>(
         KernelModel{*sample.probe, dialect, evaluator::Licence::from(device, sample.options),
                     evaluator::lower(translation.code, sample.probe->kernel), sample.launch});
-    if (!model->program.signature.takes_the_same_as({"", "", parameters})) return nullptr;
+    if (!model->program.signature.takes_the_same_as({"", "", sample.parameters})) return nullptr;
     model->evaluate();
     return model;
   } catch (const evaluator::Stop&) {
@@ -84,9 +92,9 @@ std::shared_ptr<const KernelModel> model_of(const KernelSample& sample, const Ca
   }
 }
 
-std::optional<Candidate> kernel_candidate(const KernelSample& sample, const Capabilities& device,
-                                          const std::vector<evaluator::Parameter>& parameters) {
-  const std::shared_ptr<const KernelModel> model = model_of(sample, device, parameters);
+std::optional<Candidate> kernel_candidate(const KernelSample& sample, const Capabilities& device) {
+  const std::vector<evaluator::Parameter>& parameters = sample.parameters;
+  const std::shared_ptr<const KernelModel> model = model_of(sample, device);
   if (!model) return std::nullopt;
   Specimen specimen{source_for_driver(sample.source, model->dialect.doubles),
                     sample.probe->kernel,
@@ -113,12 +121,11 @@ bool has_clang() {
 
 class KernelShrinker {
  public:
-  KernelShrinker(Laboratory& laboratory, KernelSample sample,
-                 std::vector<evaluator::Parameter> parameters)
-      : laboratory_(laboratory), sample_(std::move(sample)), parameters_(std::move(parameters)) {}
+  KernelShrinker(Laboratory& laboratory, KernelSample sample)
+      : laboratory_(laboratory), sample_(std::move(sample)) {}
 
   bool find_again(Manifestation symptom) {
-    return laboratory_.start_with(kernel_candidate(sample_, device(), parameters_), symptom);
+    return laboratory_.start_with(kernel_candidate(sample_, device()), symptom);
   }
 
   Shrunk shrink() && {
@@ -128,18 +135,18 @@ class KernelShrinker {
     const bool can_edit = has_clang();
     if (can_edit) shrink_source();
     shrink_work_items();
-    for (std::size_t i = 0; i < parameters_.size(); ++i) shrink_argument(i);
-    Shrunk shrunk{[sample = sample_, parameters = parameters_](const Capabilities& other,
-                                                               const std::string& options) mutable {
-      sample.options = options;
-      return kernel_candidate(sample, other, parameters);
-    }};
+    for (std::size_t i = 0; i < sample_.parameters.size(); ++i) shrink_argument(i);
+    Shrunk shrunk{
+        [sample = sample_](const Capabilities& other, const std::string& options) mutable {
+          sample.options = options;
+          return kernel_candidate(sample, other);
+        }};
     if (!can_edit) shrunk.remark = "The kernel's text was not shrunk, because that needs Clang.";
     if (laboratory_.sighting().symptom == Manifestation::WrongValue) {
       if (can_edit) translate_for(*sample_.probe, device(), sample_.options);
-      shrunk.diagnosis = judge_kernel(*model_of(sample_, device(), parameters_),
-                                      laboratory_.sighting().trial.readback, {})
-                             .result.diagnosis;
+      shrunk.diagnosis =
+          judge_kernel(*model_of(sample_, device()), laboratory_.sighting().trial.readback, {})
+              .result.diagnosis;
     }
     return shrunk;
   }
@@ -152,7 +159,7 @@ class KernelShrinker {
     if (laboratory_.is_out_of_time()) return false;
     KernelSample next = sample_;
     edit(next);
-    if (!laboratory_.accepts(kernel_candidate(next, device(), parameters_))) return false;
+    if (!laboratory_.accepts(kernel_candidate(next, device()))) return false;
     sample_ = std::move(next);
     return true;
   }
@@ -175,20 +182,15 @@ class KernelShrinker {
 
   // Every work-item of an expression gets this one's values.
   void give_all(evaluator::Launch& launch, std::size_t item) const {
-    for (std::size_t i = 0; i < parameters_.size(); ++i) {
+    for (std::size_t i = 0; i < sample_.parameters.size(); ++i) {
       std::vector<std::byte>& bytes = launch.arguments[i].bytes;
-      const std::size_t size = parameters_[i].element().size;
+      const std::size_t size = sample_.parameters[i].element().size;
       for (std::size_t at = 0; at < bytes.size(); ++at) bytes[at] = bytes[item * size + at % size];
     }
   }
 
   bool take_lines(const std::vector<std::string>& lines) {
-    return change([&](KernelSample& next) {
-      next.probe = std::make_shared<KernelProbe>(*next.probe);
-      next.source = joined_lines(lines);
-      next.probe->source = "#line 1 \"kernel.cl\"\n" + next.source;
-      next.probe->translations.clear();
-    });
+    return change([&](KernelSample& next) { next.rewrite(joined_lines(lines)); });
   }
 
   void remove_lines() {
@@ -219,16 +221,60 @@ class KernelShrinker {
     }
   }
 
+  void remove_parameters() {
+    for (std::size_t i = sample_.parameters.size(); i-- > 0 && sample_.parameters.size() > 1;) {
+      const std::optional<std::string> source =
+          without_parameter(sample_.source, sample_.probe->kernel, i, sample_.parameters.size());
+      if (!source) return;
+      change([&](KernelSample& next) {
+        next.rewrite(*source);
+        next.parameters.erase(next.parameters.begin() + i);
+        next.launch.arguments.erase(next.launch.arguments.begin() + i);
+      });
+    }
+  }
+
+  // Clang does without the pragmas, but a driver may need them while doubles or halves are left.
+  void remove_extensions() {
+    std::vector<std::string> lines = code_lines(sample_.source);
+    const auto needs_them = [](const auto& entry) {
+      const std::string& code = entry.second.code;
+      return code.find("double") != std::string::npos || code.find("half") != std::string::npos;
+    };
+    const auto is_for_floats = [](const std::string& line) {
+      return enables_extension(line) && line.find("cl_khr_fp") != std::string::npos;
+    };
+    if (std::ranges::none_of(sample_.probe->translations, needs_them) &&
+        std::erase_if(lines, is_for_floats) > 0)
+      take_lines(lines);
+  }
+
+  // Inner ones first.
+  void resolve_conditionals() {
+    if (sample_.source.find("CLGAUGE_REFERENCE") != std::string::npos) return;
+    for (std::size_t number = code_lines(sample_.source).size(); number-- > 0;) {
+      for (const std::vector<std::string>& lines :
+           without_conditional(code_lines(sample_.source), number)) {
+        if (take_lines(lines)) break;
+      }
+    }
+  }
+
   void shrink_source() {
     take_lines(code_lines(sample_.source));
     remove_lines();
     for (std::size_t number = code_lines(sample_.source).size(); number-- > 0;)
       simplify_line(number);
     remove_lines();
+    const std::string before = sample_.source;
+    remove_parameters();
+    remove_extensions();
+    resolve_conditionals();
+    if (sample_.source != before) remove_lines();
   }
 
   void shrink_argument(std::size_t i) {
-    const std::size_t element = std::max<std::size_t>(parameters_[i].element().size, 1);
+    const std::size_t element = std::max<std::size_t>(sample_.parameters[i].element().size, 1);
     for (std::size_t size = element; size < sample_.launch.arguments[i].size; size *= 2) {
       change([&](KernelSample& next) {
         evaluator::Argument& argument = next.launch.arguments[i];
@@ -245,17 +291,18 @@ class KernelShrinker {
   }
 
   void round_floats(std::size_t i, std::vector<std::byte>& bytes, int kept_bits) const {
-    for_each_number(parameters_[i], bytes.size(), [&](evaluator::Scalar type, std::size_t offset) {
-      const Real value = evaluator::number_at(&bytes[offset], type);
-      if (!type.floating || !std::isnormal(value)) return;
-      const Real step = std::ldexp(Real{1}, std::ilogb(value) + 1 - kept_bits);
-      type.format().store(&bytes[offset], 0, type.format().encode(std::trunc(value / step) * step));
-    });
+    for_each_number(sample_.parameters[i], bytes.size(),
+                    [&](evaluator::Scalar type, std::size_t offset) {
+                      const Real value = evaluator::number_at(&bytes[offset], type);
+                      if (!type.floating || !std::isnormal(value)) return;
+                      const Real step = std::ldexp(Real{1}, std::ilogb(value) + 1 - kept_bits);
+                      type.format().store(&bytes[offset], 0,
+                                          type.format().encode(std::trunc(value / step) * step));
+                    });
   }
 
   Laboratory& laboratory_;
   KernelSample sample_;
-  std::vector<evaluator::Parameter> parameters_;
 };
 
 // The source has them all inlined, and a folder's name may be private.
@@ -284,10 +331,11 @@ std::optional<Shrunk> shrink_kernel(Laboratory& laboratory, KernelProbe probe,
   const evaluator::KernelSignature signature =
       chosen_kernel(probe, *find_translation(probe, dialect));
   probe.kernel = signature.name;
-  const KernelSample sample{
-      std::make_shared<KernelProbe>(probe), joined_lines(code_lines(probe.source)),
-      bind_launch(probe, signature, seed), without_preprocessing(finding.options)};
-  KernelShrinker shrinker(laboratory, sample, signature.parameters);
+  const KernelSample sample{std::make_shared<KernelProbe>(probe),
+                            joined_lines(code_lines(probe.source)),
+                            bind_launch(probe, signature, seed),
+                            without_preprocessing(finding.options), signature.parameters};
+  KernelShrinker shrinker(laboratory, sample);
   return shrinker.find_again(symptom) ? std::optional(std::move(shrinker).shrink()) : std::nullopt;
 }
 

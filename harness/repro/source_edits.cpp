@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
+#include <regex>
 #include <set>
 #include <sstream>
 #include <utility>
@@ -31,13 +32,13 @@ bool is_name_character(char c) {
 }
 
 // The parts of `inside` between the separators that no bracket encloses.
-std::vector<std::string> outermost_parts(const std::string& inside) {
+std::vector<std::string> outermost_parts(const std::string& inside, std::string_view separators) {
   std::vector<std::string> parts{""};
   int depth = 0;
   for (const char c : inside) {
     depth += static_cast<int>(c == '(' || c == '[' || c == '{') -
              static_cast<int>(c == ')' || c == ']' || c == '}');
-    if (depth == 0 && std::string_view(",+*/%?:^&").find(c) != std::string_view::npos) {
+    if (depth == 0 && separators.find(c) != std::string_view::npos) {
       parts.emplace_back();
     } else {
       parts.back() += c;
@@ -56,12 +57,24 @@ void add_edits(const std::string& line, std::size_t open, std::size_t close,
   }
   std::size_t start = open;
   while (start > 0 && is_name_character(line[start - 1])) --start;
-  std::vector<std::string> parts = outermost_parts(inside);
+  std::vector<std::string> parts = outermost_parts(inside, ",+*/%?:^&");
   parts.emplace_back("1");
   for (const std::string& part : parts) {
     if (!trimmed(part).empty())
       edits.insert(line.substr(0, start) + trimmed(part) + line.substr(close + 1));
   }
+}
+
+// What follows the #; empty if the line is code.
+std::string directive_of(const std::string& line) {
+  const std::string text = trimmed(line);
+  return text.starts_with('#') ? trimmed(text.substr(1)) : "";
+}
+
+bool is_conditional(const std::string& line) {
+  const std::string directive = directive_of(line);
+  return directive.starts_with("if") || directive.starts_with("el") ||
+         directive.starts_with("endif");
 }
 
 }  // namespace
@@ -81,12 +94,62 @@ std::vector<std::string> code_lines(const std::string& source) {
 }
 
 bool must_stay(const std::string& line, const std::string& source) {
-  const std::string text = trimmed(line);
-  return text.starts_with("#pragma OPENCL EXTENSION") || text.starts_with("#undef") ||
-         text.starts_with("#if") || text.starts_with("#e") ||
-         (text.starts_with('#') &&
-          (text.find("M_PI") != std::string::npos || text.find("_VERSION__") != std::string::npos ||
-           source.find("CLGAUGE_REFERENCE") != std::string::npos));
+  const std::string directive = directive_of(line);
+  return !directive.empty() &&
+         (enables_extension(line) || is_conditional(line) || directive.starts_with("undef") ||
+          directive.find("M_PI") != std::string::npos ||
+          directive.find("_VERSION__") != std::string::npos ||
+          source.find("CLGAUGE_REFERENCE") != std::string::npos);
+}
+
+bool enables_extension(const std::string& line) {
+  return directive_of(line).starts_with("pragma OPENCL EXTENSION");
+}
+
+std::vector<std::vector<std::string>> without_conditional(const std::vector<std::string>& lines,
+                                                          std::size_t first) {
+  if (!directive_of(lines[first]).starts_with("if")) return {};
+  std::vector<std::vector<std::string>> branches(2);  // the first stays empty
+  std::size_t last = first + 1;
+  for (int depth = 0; last < lines.size(); ++last) {
+    const std::string directive = directive_of(lines[last]);
+    depth += static_cast<int>(directive.starts_with("if")) -
+             static_cast<int>(directive.starts_with("endif"));
+    if (depth < 0) break;
+    if (depth == 0 && directive.starts_with("el")) {
+      branches.emplace_back();
+    } else {
+      branches.back().push_back(lines[last]);
+    }
+  }
+  if (last == lines.size()) return {};
+  const auto needed_in = [](const auto& part) {
+    return std::ranges::count_if(part, [](const std::string& line) { return must_stay(line, ""); });
+  };
+  const auto needed = needed_in(lines);
+  const auto boundaries = std::ssize(branches);
+  for (std::vector<std::string>& branch : branches) {
+    branch.insert(branch.begin(), lines.begin(), lines.begin() + first);
+    branch.insert(branch.end(), lines.begin() + last + 1, lines.end());
+  }
+  std::erase_if(branches, [&](const auto& rest) { return needed_in(rest) + boundaries < needed; });
+  return branches;
+}
+
+std::optional<std::string> without_parameter(const std::string& source, const std::string& kernel,
+                                             std::size_t position, std::size_t count) {
+  std::smatch header;
+  if (!std::regex_search(
+          source, header,
+          std::regex(R"(\bvoid\s+)" + boost::replace_all_copy(kernel, "$", "\\$") + R"(\s*\()")))
+    return std::nullopt;
+  const std::string rest = header.suffix();
+  const std::string list = outermost_parts('(' + rest, ")").front().substr(1);
+  std::vector<std::string> parameters = outermost_parts(list, ",");
+  if (parameters.size() != count) return std::nullopt;
+  parameters.erase(parameters.begin() + position);
+  return header.prefix().str() + header.str() + trimmed(boost::join(parameters, ",")) +
+         rest.substr(list.size());
 }
 
 std::vector<std::string> simpler_lines(const std::string& line) {

@@ -5,6 +5,8 @@
 #include <numeric>
 
 #include "harness/repro/laboratory.hpp"
+#include "harness/repro/source_edits.hpp"
+#include "harness/text.hpp"
 #include "suites/catch.hpp"
 #include "suites/self/program.hpp"
 
@@ -88,6 +90,39 @@ TEST_CASE("repro: a kernel shrinks to a few lines") {
   CHECK(contains(bundle.kernel, "cbrt("));
   for (const char* words : {"exp(", "sin(", "someone"}) CHECK(!contains(bundle.kernel, words));
   CHECK(contains(bundle.report, "a global size of 1 "));
+}
+
+TEST_CASE("repro: a kernel loses the parameters and conditionals that its fault does not need") {
+  const std::string source = R"(#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+__kernel void k(__global float* spare, __global float* out,
+                const float x, const int count) {
+  spare[0] = count;
+#if SCALED
+  out[0] = 2 * x;
+#else
+  out[0] = cbrt(x);
+#endif
+}
+)";
+  const Bundle bundle(
+      "check k.cl --global 1 --arg 'spare[1]=out' --arg 'out[1]=out' --arg x=3 --arg count=1 "
+      "--flags no-std",
+      rewriting("cbrt(", "sqrt("), source);
+  CHECK(words_of(bundle.kernel) ==
+        words_of("__kernel void k(__global float* out, const float x) { out[0] = cbrt(x); }"));
+}
+
+TEST_CASE("repro: no branch is dropped that holds what only the driver needs") {
+  const std::vector<std::string> lines{"#ifdef cl_khr_fp64",
+                                       "#pragma OPENCL EXTENSION cl_khr_fp64 : enable",
+                                       "#else",
+                                       "#define double float",
+                                       "#endif",
+                                       "double x;"};
+  CHECK(without_conditional(lines, 0) ==
+        std::vector<std::vector<std::string>>{{lines[1], lines[5]}});
 }
 
 TEST_CASE("repro: build errors, launch errors and crashes") {
