@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "harness/kernel/generator.hpp"
 #include "harness/text.hpp"
 #include "reference/overload.hpp"
 
@@ -23,11 +24,12 @@ std::string listed(const std::vector<const CaseResult*>& cases, IdPart part, std
   return fmt::format("{}", fmt::join(names, ", "));
 }
 
-// A diagnosis without the figures that differ from one type or width to the next.
+// A diagnosis without the figures that differ from one type, width or generated kernel to the next.
 std::string cause_of(const CaseResult& result) {
   if (result.diagnosis.starts_with("fails only where")) return "";
-  return result.diagnosis.substr(
-      0, std::min(result.diagnosis.find(';'), result.diagnosis.find(", with")));
+  const std::string& text = result.diagnosis;
+  return text.substr(0, std::min({text.find(';'), text.find(", with"),
+                                  text.find(fmt::format(" ({}", kGeneratedPrefix))}));
 }
 
 // Findings without a wrong value are about the compiler or the runtime, whatever the function.
@@ -39,6 +41,8 @@ std::string fault_key(const CaseResult& result) {
   if (function.starts_with("convert_"))
     function = function.find("_sat") == std::string::npos ? "convert" : "convert_sat";
   if (function.starts_with("vstore")) function = "vstore_half";
+  // Many generated kernels meet the same fault, and their numbers say nothing about it.
+  if (function.starts_with(kGeneratedPrefix)) function = kGeneratedPrefix;
   std::string cause = cause_of(result);
   if (cause.empty() && !result.kinds.empty()) {
     const std::string& kind = std::ranges::max_element(result.kinds, {}, &FailureKind::count)->kind;

@@ -205,6 +205,14 @@ std::string verdict_text(const RunResults& run) {
 void print_verdict(std::ostream& out, const RunResults& run, const std::filesystem::path& folder) {
   for (const std::string& problem : run.problems) out << "problem: " << printable(problem) << '\n';
   out << verdict_text(run) << "\nReport: " << printable((folder / kPageFile).string()) << '\n';
+  const auto is_news_for_vendor = [](const CaseResult& result) {
+    return is_counted_finding(result) && result.status != Status::Invalid;
+  };
+  if (count_cases(run, is_news_for_vendor) > 0)
+    out << printable(fmt::format("For the vendor: clgauge repro {} --out {}",
+                                 shell_word(folder.string()),
+                                 shell_word((folder / "bugs").string())))
+        << '\n';
 }
 
 // Without the host's name, since results get attached to public bug reports.

@@ -62,6 +62,14 @@ TEST_CASE("probes: what the compiler really does") {
   CHECK(contains(finished.out, "under single-constant, the compiler"));
 }
 
+TEST_CASE("generated kernels: those that fail in the same way are one fault") {
+  const Finished finished =
+      run("--kernel generated-1..2 --flags default", rewriting("= as_int(u0);", "= ~as_int(u0);"));
+  INFO(finished.out);
+  CHECK(contains(finished.out, "2 cases: 2 fail; 1 distinct fault"));
+  CHECK(contains(finished.out, "clgauge repro out --out out/bugs"));
+}
+
 TEST_CASE("generated kernels: a name always gives the same one, and all are valid and judged") {
   std::set<std::string> sources;
   for (const std::string& name : generated_names("generated-1..50")) {
