@@ -158,8 +158,10 @@ std::string general_help() {
       "[OPTIONS]\n\n";
   for (const Command& command : kCommands)
     text += fmt::format("  {:11}{}\n", command.name, command.summary);
-  return text +
-         fmt::format("\n`clgauge COMMAND --help` lists a command's options.\n{}", kExitStatuses);
+  return text + fmt::format(
+                    "\n`clgauge COMMAND --help` gives a command's options and examples, and "
+                    "`clgauge --version` the version.\n{}",
+                    kExitStatuses);
 }
 
 std::string help_for(const Command& command, const po::options_description& options) {
@@ -252,6 +254,8 @@ std::optional<ToolchainChoice> CommandLine::toolchain_choice() const {
 CommandLine parse_command_line(const std::vector<std::string>& words) {
   if (words.empty()) throw UsageError("no command given; try `clgauge run`, or `clgauge --help`");
   CommandLine line;
+  if (words.front() == "help" && words.size() > 1 && words[1] != "help")
+    return parse_command_line({words[1], "--help"});
   if (asks_for_help(words.front()) || words.front() == "help") line.help = general_help();
   if (words.front() == "--version") line.help = "clgauge " CLGAUGE_VERSION "\n";
   if (!line.help.empty()) return line;

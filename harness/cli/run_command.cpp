@@ -39,6 +39,19 @@ void continue_from(RunResults earlier, RunResults& run, const std::string& folde
   }
 }
 
+// It would pass for a folder of baselines without this driver's, and only a night later.
+void refuse_results_as_baseline(const std::filesystem::path& path, const BaselineSource& baselines,
+                                const RunResults& run) {
+  const auto has_baseline = [&](const DeviceResults& results) {
+    return baselines.find(results.device, run.settings.suite).has_value();
+  };
+  if (std::filesystem::exists(path / kResultsFile) &&
+      std::ranges::none_of(run.devices, has_baseline))
+    throw UsageError(fmt::format(
+        "{0} holds results, not baselines; make one with `clgauge baseline {0} --out known.txt`",
+        shell_word(path.string())));
+}
+
 }  // namespace
 
 RunResults perform_run(const CommandLine& line) {
@@ -63,6 +76,7 @@ RunResults perform_run(const CommandLine& line, Plan plan, const std::optional<C
   for (const std::string& problem : inventory.problems)
     std::cerr << "clgauge: " << printable(problem) << '\n';
   for (const DeviceInfo& device : inventory.select(line.device)) run.devices.push_back({device});
+  if (baselines) refuse_results_as_baseline(*line.baseline, *baselines, run);
   // Someone who named a device has got it; someone who asked for all has lost one.
   if (!line.device) run.problems = inventory.problems;
   if (check) {

@@ -62,11 +62,9 @@ std::string example_for(const Parameter& parameter, std::size_t items) {
     for (const std::string& text : given) options += " --arg " + shell_word(text);
   }
   throw UsageError(
-      fmt::format("{}. The kernel is\n  __kernel void {}({})\nso edit and use\n  clgauge check {} "
-                  "--kernel {} {}",
-                  problem, signature.name, fmt::join(declarations, ", "),
-                  shell_word(signature.location.substr(0, signature.location.rfind(':'))),
-                  signature.name, options));
+      fmt::format("{0}. The kernel is\n  __kernel void {1}({2})\nso edit and use these options:\n  "
+                  "--kernel {1} {3}",
+                  problem, signature.name, fmt::join(declarations, ", "), options));
 }
 
 // One argument's bytes, from the specs that name it.

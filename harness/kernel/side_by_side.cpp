@@ -95,8 +95,8 @@ std::string agreement(const std::vector<Column>& columns) {
   std::string opening = disagree ? "The devices disagree" : "The devices agree";
   if (columns.size() == 1) opening = "One device ran it";
   if (const std::string wrong = devices_where(columns, Status::Fail); !wrong.empty())
-    return fmt::format("{}, and that is not legal: rounding cannot explain the results of {}.",
-                       opening, wrong);
+    return fmt::format("{}, and {} not legal: rounding cannot explain the results of {}.", opening,
+                       disagree ? "that is" : "a result is", wrong);
   if (const std::string odd = devices_where(columns, Status::Suspect); !odd.empty())
     return fmt::format(
         "{}. No bound applies, but rounding cannot explain the results of {}: a likely driver bug.",

@@ -1,4 +1,5 @@
 // `check` gives one of three answers: the driver is wrong, the kernel is wrong, or all is legal.
+#include "harness/text.hpp"
 #include "suites/catch.hpp"
 #include "suites/self/program.hpp"
 
@@ -137,9 +138,8 @@ TEST_CASE("check: a missing argument gets the signature, and a line that works")
   write(sandbox, "k.cl", kernel_with("out[i] = x[i];"));
   const Finished finished = sandbox.shell("clgauge check k.cl --global 8");
   expect_refusal(finished, "__kernel void k(__global float* out, __global const float* x)");
-  const std::size_t line = finished.err.rfind("clgauge check");
-  CHECK(sandbox.shell(finished.err.substr(line, finished.err.size() - line - 1) + " --flags no-std")
-            .status == 0);
+  const std::string options = trimmed(finished.err.substr(finished.err.rfind("--kernel")));
+  CHECK(sandbox.shell("clgauge check k.cl --flags no-std " + options).status == 0);
 }
 
 TEST_CASE("check: bad input is refused, with its cause") {

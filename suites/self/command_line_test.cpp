@@ -1,4 +1,8 @@
 // The program as its users meet it: mistakes, exit statuses and what it prints.
+#include <boost/program_options/parsers.hpp>
+
+#include "harness/cli/command_line.hpp"
+#include "harness/text.hpp"
 #include "suites/catch.hpp"
 #include "suites/self/program.hpp"
 
@@ -52,6 +56,27 @@ TEST_CASE("a mistake gets one clear line, before any work") {
   CHECK_FALSE(std::filesystem::exists(sandbox.path("clgauge-results")));
 }
 
+TEST_CASE("every command's help has examples, which parse and select something") {
+  std::istringstream overview(parse_command_line({"--help"}).help);
+  std::size_t commands = 0;
+  for (std::string entry; std::getline(overview, entry);) {
+    if (!entry.starts_with("  ")) continue;
+    ++commands;
+    const std::string command = words_of(entry).front();
+    const std::string help = parse_command_line({command, "--help"}).help;
+    CHECK(parse_command_line({"help", command}).help == help);
+    CHECK(contains(help, "Examples:\n  clgauge " + command));
+    for (const std::string& example : split(help, '\n')) {
+      if (!example.starts_with("clgauge ")) continue;
+      INFO(example);
+      const std::vector<std::string> words = boost::program_options::split_unix(example);
+      const CommandLine line = parse_command_line({words.begin() + 1, words.end()});
+      CHECK_FALSE(make_plan(line.selection).cases.empty());
+    }
+  }
+  CHECK(commands >= 12);
+}
+
 TEST_CASE("a run that checks nothing is never green") {
   CHECK(run("--device no-such-thing").status == 3);
   CHECK(run("--device 7").status == 3);
@@ -72,6 +97,13 @@ TEST_CASE("earlier results are never overwritten") {
   CHECK(second.results == first.results);
   CHECK(sandbox.shell("echo mine > junit.xml; clgauge run --out . --resume").status == 2);
   CHECK(read(sandbox, "junit.xml") == "mine\n");
+}
+
+TEST_CASE("a folder of results is not taken for a baseline") {
+  const std::string run = "clgauge run --case builtin/fabs/float/default ";
+  const Finished finished = Sandbox().shell(run + "--out old; " + run + "--baseline old");
+  CHECK(finished.status == 2);
+  CHECK(contains(finished.err, "clgauge baseline old --out"));
 }
 
 TEST_CASE("devices lists PoCL, as text and as JSON") {
