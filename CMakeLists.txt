@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(clgauge VERSION 0.1.0 DESCRIPTION "Accuracy tests for OpenCL drivers" LANGUAGES CXX)
+project(clgauge VERSION 0.2.0 DESCRIPTION "Accuracy tests for OpenCL drivers" LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -13,6 +13,7 @@ endif()
 include(CTest)
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
+include(cmake/DriverTests.cmake)
 include(cmake/Embed.cmake)
 include(cmake/Probes.cmake)
 
@@ -22,13 +23,5 @@ include_directories(${PROJECT_SOURCE_DIR})
 
 add_subdirectory(reference)
 add_subdirectory(harness)
-if(BUILD_TESTING)
-  add_subdirectory(suites)
-endif()
-
-install(TARGETS clgauge)
-# The program holds these itself; the copies are for reading, and as starting points.
-install(DIRECTORY kernels suites DESTINATION ${CMAKE_INSTALL_DATADIR}/clgauge
-        FILES_MATCHING PATTERN *.cl PATTERN *.h PATTERN *.toml REGEX "suites/(drivers|layer|self)" EXCLUDE)
-install(DIRECTORY results/ DESTINATION ${CMAKE_INSTALL_DATADIR}/clgauge)
-install(DIRECTORY docs/ TYPE DOC)
+add_subdirectory(suites)
+include(cmake/Install.cmake)

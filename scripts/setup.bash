@@ -24,6 +24,8 @@ build_packages=(
   g++ clang-15 cmake ninja-build pkg-config catch2 libboost-program-options-dev libfmt-dev libmpfr-dev
   libsleef-dev libtomlplusplus-dev nlohmann-json3-dev ocl-icd-opencl-dev opencl-clhpp-headers
 )
+# shellcheck disable=SC2034
+installed_targets=(clgauge clgauge_driver_tests)
 
 # Arguments go to `cmake --build`.
 build() {

@@ -7,12 +7,12 @@ set(CLGAUGE_TIERS smoke nightly CACHE STRING "The suites that ctest lists: smoke
 # Their time goes into the libraries and the drivers; optimising them only slows the build.
 add_compile_options(-O0)
 
-add_executable(clgauge_driver_tests drivers/discovery.cpp drivers/groups.cpp drivers/main.cpp)
-target_link_libraries(clgauge_driver_tests PRIVATE clgauge_harness Boost::headers Catch2::Catch2)
-set(discovery ${CMAKE_CURRENT_BINARY_DIR}/DriverTests.cmake)
-configure_file(${PROJECT_SOURCE_DIR}/cmake/DriverTests.cmake.in ${discovery}.in @ONLY)
-file(GENERATE OUTPUT ${discovery} INPUT ${discovery}.in)
-set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${discovery})
+add_subdirectory(drivers)
+if(NOT BUILD_TESTING)
+  return()
+endif()
+
+clgauge_add_tests(BASELINE ${CLGAUGE_BASELINES} SUITES ${CLGAUGE_TIERS})
 
 add_library(clgauge_fault_layer MODULE layer/fault_layer.cpp)
 target_link_libraries(clgauge_fault_layer PRIVATE nlohmann_json::nlohmann_json)
@@ -24,7 +24,7 @@ target_link_libraries(clgauge_self_tests PRIVATE clgauge_harness Catch2::Catch2)
 target_compile_definitions(clgauge_self_tests PRIVATE
   CLGAUGE_PROGRAM="$<TARGET_FILE:clgauge>"
   CLGAUGE_FAULT_LAYER="$<TARGET_FILE:clgauge_fault_layer>"
-  CLGAUGE_DISCOVERY="${discovery}"
+  CLGAUGE_DISCOVERY="${CMAKE_CURRENT_BINARY_DIR}/clgauge-tests/discovery.cmake"
   CLGAUGE_CTEST="${CMAKE_CTEST_COMMAND}"
   CLGAUGE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(clgauge_self_tests clgauge clgauge_driver_tests clgauge_fault_layer)
@@ -42,6 +42,8 @@ if(TARGET clgauge_screen_8)
   set_tests_properties("self/vector screens share no code with other processors" PROPERTIES LABELS self)
 endif()
 
-add_test(NAME "self/the installed program runs away from the sources"
-  COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/self/install.cmake)
-set_tests_properties("self/the installed program runs away from the sources" PROPERTIES LABELS self)
+set(install_test "self/the installed program and CMake package work away from the sources")
+add_test(NAME ${install_test}
+  COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DVERSION=${PROJECT_VERSION} -DGENERATOR=${CMAKE_GENERATOR}
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/self/install.cmake)
+set_tests_properties(${install_test} PROPERTIES LABELS self)

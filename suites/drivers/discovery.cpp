@@ -31,19 +31,27 @@ std::string vendor_label(const DeviceInfo& device) {
 }
 
 std::string add_test(const std::string& name, std::vector<std::string> command,
-                     const std::string& properties) {
+                     const std::vector<std::string>& labels, const std::string& properties = "") {
   std::ranges::transform(command, command.begin(), cmake_word);
-  return fmt::format("add_test({0} {1})\nset_tests_properties({0} PROPERTIES {2})\n",
-                     cmake_word(name), fmt::join(command, " "), properties);
+  return fmt::format(
+      "add_test({0} {1})\nset_tests_properties({0} PROPERTIES LABELS \"clgauge;{2}\" "
+      "ENVIRONMENT \"${{clgauge_environment}}\" {3})\n",
+      cmake_word(name), fmt::join(command, " "), fmt::join(labels, ";"), properties);
+}
+
+// A glob may match a processor on which nobody has tried the baseline.
+bool is_named_exactly(const DeviceInfo& device, const BaselineSource& baselines) {
+  const std::optional<DeviceBaseline> baseline = baselines.find(device, "smoke");
+  return baseline && std::ranges::count(baseline->devices, device.name) != 0;
 }
 
 }  // namespace
 
 std::string ctest_script(const Discovery& discovery) {
-  const BaselineSource baselines(discovery.baselines);
+  std::optional<BaselineSource> baselines;
+  if (!discovery.baselines.empty()) baselines.emplace(discovery.baselines);
   const std::vector<Group> groups = all_groups();
-  std::string script = add_test("drivers/load", {discovery.program, kDriversLoad},
-                                fmt::format("LABELS \"{}\"", fmt::join(discovery.tiers, ";")));
+  std::string script = add_test("drivers/load", {discovery.program, kDriversLoad}, discovery.tiers);
   std::map<std::string, int> devices_of_vendor;
   for (const DeviceInfo& device : take_inventory().devices) {
     const std::string vendor = vendor_label(device);
@@ -52,17 +60,17 @@ std::string ctest_script(const Discovery& discovery) {
     for (const Group& group : groups) {
       if (std::ranges::count(discovery.tiers, group.tier) == 0) continue;
       const std::string name = prefix + "/" + group.name;
-      // A glob may match a processor on which nobody has tried the baseline.
-      const std::optional<DeviceBaseline> baseline =
-          group.tier == "smoke" ? baselines.find(device, group.tier) : std::nullopt;
-      const bool gates = baseline && std::ranges::count(baseline->devices, device.name) != 0;
+      std::vector<std::string> command{discovery.program, group.name,
+                                       "--device",        std::to_string(device.index),
+                                       "--results",       discovery.results / name};
+      if (baselines) command.insert(command.end(), {"--baseline", discovery.baselines});
+      std::vector<std::string> labels{vendor, group.tier};
+      if (group.tier == "smoke" && baselines && is_named_exactly(device, *baselines))
+        labels.emplace_back("gate");
       // A sweep uses every core and has its own timeout for each call.
-      script += add_test(
-          name,
-          {discovery.program, group.name, "--device", std::to_string(device.index), "--baseline",
-           discovery.baselines, "--results", discovery.results / name},
-          fmt::format("LABELS \"{};{}{}\" RESOURCE_LOCK {} SKIP_RETURN_CODE {} TIMEOUT 10000000",
-                      vendor, group.tier, gates ? ";gate" : "", prefix, kSkipStatus));
+      script += add_test(name, command, labels,
+                         fmt::format("RESOURCE_LOCK {} SKIP_RETURN_CODE {} TIMEOUT 10000000",
+                                     prefix, kSkipStatus));
     }
   }
   return script;

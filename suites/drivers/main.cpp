@@ -64,8 +64,9 @@ TEST_CASE(kDriversLoad) {
 int run_tests(int argc, char** argv) {
   const std::vector<std::string> words(argv + 1, argv + argc);
   serve_parent_if_asked(words);
-  if (words.size() == 4 && words[0] == "--discover") {
-    std::cout << ctest_script({argv[0], words[1], words[2], split(words[3], ',')});
+  if (words.size() >= 3 && words[0] == "--discover") {
+    std::cout << ctest_script(
+        {argv[0], words[1], split(words[2], ','), words.size() > 3 ? words[3] : ""});
     return 0;
   }
   // Catch2 keeps references to the names.

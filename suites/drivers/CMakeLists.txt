@@ -1,0 +1,5 @@
+add_executable(clgauge_driver_tests discovery.cpp groups.cpp main.cpp)
+target_link_libraries(clgauge_driver_tests PRIVATE clgauge_harness Boost::headers Catch2::Catch2)
+# The same name here as in the installed package.
+add_executable(clgauge::driver_tests ALIAS clgauge_driver_tests)
+set_target_properties(clgauge_driver_tests PROPERTIES EXPORT_NAME driver_tests)
