@@ -193,14 +193,18 @@ class KernelShrinker {
     return change([&](KernelSample& next) { next.rewrite(joined_lines(lines)); });
   }
 
+  [[nodiscard]] bool may_remove(const std::vector<std::string>& lines, std::size_t number) const {
+    const bool is_frame =
+        lines[number].find("__kernel") != std::string::npos || number + 1 == lines.size();
+    return !is_frame && !must_stay(lines[number], sample_.source);
+  }
+
   void remove_lines() {
     const std::vector<std::string> lines = code_lines(sample_.source);
     std::vector<std::size_t> fixed;
     std::vector<std::size_t> removable;
-    for (std::size_t i = 0; i < lines.size(); ++i) {
-      const bool is_frame = lines[i].find("__kernel") != std::string::npos || i + 1 == lines.size();
-      (is_frame || must_stay(lines[i], sample_.source) ? fixed : removable).push_back(i);
-    }
+    for (std::size_t i = 0; i < lines.size(); ++i)
+      (may_remove(lines, i) ? removable : fixed).push_back(i);
     minimise(removable, [&](const std::vector<std::size_t>& kept) {
       std::vector<std::size_t> numbers;
       std::ranges::merge(fixed, kept, std::back_inserter(numbers));
@@ -213,6 +217,10 @@ class KernelShrinker {
 
   void simplify_line(std::size_t number) {
     std::vector<std::string> lines = code_lines(sample_.source);
+    // Simplifying the lines below has often left this one unused.
+    std::vector<std::string> others = lines;
+    others.erase(others.begin() + number);
+    if (may_remove(lines, number) && take_lines(others)) return;
     const auto with_line = [&](const std::string& line) {
       lines[number] = line;
       return !trimmed(line).empty() && take_lines(lines);
@@ -260,17 +268,21 @@ class KernelShrinker {
     }
   }
 
-  void shrink_source() {
-    take_lines(code_lines(sample_.source));
+  void remove_unneeded() {
     remove_lines();
-    for (std::size_t number = code_lines(sample_.source).size(); number-- > 0;)
-      simplify_line(number);
-    remove_lines();
-    const std::string before = sample_.source;
     remove_parameters();
     remove_extensions();
     resolve_conditionals();
-    if (sample_.source != before) remove_lines();
+  }
+
+  // The cheap steps come first too, since time may run out.
+  void shrink_source() {
+    take_lines(code_lines(sample_.source));
+    remove_unneeded();
+    for (std::size_t number = code_lines(sample_.source).size(); number-- > 0;)
+      simplify_line(number);
+    remove_unneeded();
+    remove_lines();
   }
 
   void shrink_argument(std::size_t i) {

@@ -163,6 +163,8 @@ std::vector<std::string> simpler_lines(const std::string& line) {
       add_edits(line, open.back(), at, edits);
       open.pop_back();
     }
+    if (line[at] == ';' && !open.empty() && line[open.back()] == '{')
+      edits.insert(line.substr(0, line.find_last_of("{};:", at - 1) + 1) + line.substr(at + 1));
     if (line[at] == ';' && open.empty())
       edits.insert(line.substr(0, std::exchange(statement, at + 1)) + line.substr(at + 1));
   }

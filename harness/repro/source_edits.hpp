@@ -24,7 +24,8 @@ std::vector<std::vector<std::string>> without_conditional(const std::vector<std:
 std::optional<std::string> without_parameter(const std::string& source, const std::string& kernel,
                                              std::size_t position, std::size_t count);
 
-// The line with one bracketed part removed, or replaced by a part of itself. Shortest first.
+// The line with one statement or bracketed part removed, or replaced by a part of itself. Shortest
+// first.
 std::vector<std::string> simpler_lines(const std::string& line);
 
 }  // namespace clgauge
