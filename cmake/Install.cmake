@@ -16,7 +16,7 @@ include(CMakePackageConfigHelpers)
 write_basic_package_version_file(clgauge-config-version.cmake COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 install(EXPORT clgauge-targets NAMESPACE clgauge:: DESTINATION ${cmake_package})
 install(FILES cmake/clgauge-config.cmake cmake/DriverTests.cmake cmake/DriverTests.cmake.in
-              ${PROJECT_BINARY_DIR}/clgauge-config-version.cmake DESTINATION ${cmake_package})
+              cmake/DriverTestsByConfiguration.cmake ${PROJECT_BINARY_DIR}/clgauge-config-version.cmake DESTINATION ${cmake_package})
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)

@@ -43,7 +43,8 @@ expect_of_configuring("unknown suite 'nighty'" "SUITES;nighty")
 expect_of_configuring("Build files have been written" "")
 expect("drivers/load.*0 tests failed out of 2" ${ctest} -R "load|pocl/smoke/float/operators")
 
+expect_of_configuring("Build files have been written" "BASELINE;known.txt;SUITES;nightly;ENVIRONMENT;POCL_DEVICES=basic")
+expect("cannot read [^\n]*known.txt.*1 tests failed out of 1" ${ctest})
 # Under this baseline a test skips every case, which shows that the baseline reached it.
 file(WRITE ${work}/source/known.txt "format 1\nplatform Portable Computing Language\ndevice basic-*\nskip */*\n")
-expect_of_configuring("Build files have been written" "BASELINE;known.txt;SUITES;nightly;ENVIRONMENT;POCL_DEVICES=basic")
 expect("Device 0: basic.*Skipped" ${ctest} -R pocl/nightly/float/constants --verbose)
