@@ -128,6 +128,12 @@ CaseResult build_failure(const Task& task, const Build& failed) {
           .log = failed.log};
 }
 
+std::vector<const Task*> tasks_of_probes(std::span<const Probe> probes) {
+  std::vector<const Task*> tasks;
+  std::ranges::transform(probes, std::back_inserter(tasks), &Probe::task);
+  return tasks;
+}
+
 std::vector<Probe> build_probes(Session& session, const Job& job) {
   std::map<std::string, std::vector<const Task*>> by_flags;
   for (const Task& task : job) by_flags[task.what.flags].push_back(&task);

@@ -14,6 +14,8 @@ struct Probe {
   bool solitary = false;  // launched in work-groups of one work-item
 };
 
+std::vector<const Task*> tasks_of_probes(std::span<const Probe> probes);
+
 // Returns the tasks that built, in the job's order, and reports the results of the others.
 std::vector<Probe> build_probes(Session& session, const Job& job);
 

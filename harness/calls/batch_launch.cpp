@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <atomic>
 
-#include "harness/launch/station.hpp"
+#include "harness/launch/bench.hpp"
+#include "harness/launch/poison.hpp"
+#include "harness/parallel.hpp"
 
 namespace clgauge {
 namespace {

@@ -33,6 +33,7 @@ struct CommandLine {
   std::vector<std::string> pairs;
   Timeouts timeouts;
   std::size_t cores = 1;
+  bool host_only = false;
   bool resume = false;
   bool json = false;
   bool all = false;

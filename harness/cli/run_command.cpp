@@ -92,7 +92,7 @@ RunResults perform_run(const CommandLine& line, Plan plan, const std::optional<C
   catch_interrupts();
   folder.start_journal(run);
 
-  const Limits limits{line.timeouts, line.cores, run.settings.toolchain};
+  const Limits limits{line.timeouts, line.cores, run.settings.toolchain, line.host_only};
   bool finished = true;
   for (std::size_t i = 0; i < run.devices.size(); ++i) {
     DeviceResults& results = run.devices[i];

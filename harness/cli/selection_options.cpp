@@ -107,6 +107,7 @@ void add_run_options(po::options_description& options, CommandLine& line) {
       ("search", text_into(line.selection.search, "SECONDS"), "also hunt this long for each case's largest error")
       ("search-from", text_into(line.selection.search_from, "DIR"), "start the hunt from the worst inputs of this earlier run")
       ("baseline", text_into(line.baseline, "FILE"), "count only what this baseline does not know; or a folder of baselines")
+      ("host-only", po::bool_switch(&line.host_only), "read every result back, and let the device do no part of the judging")
       ("resume", po::bool_switch(&line.resume), "continue the run in the --out folder, if there is one")
       ("shard", text_into(line.shard, "I/N"), "run only part I of N, for `merge` to join");
   // clang-format on

@@ -26,20 +26,20 @@ Enumeration::Enumeration(const Format& format, std::int64_t first_ordinal, std::
       spaced_count_((count - 1) / spacing_ + 1),
       multiplier_(scattering_multiplier(spaced_count_)) {}
 
+std::int64_t Enumeration::ordinal(std::uint64_t index) const {
+  const std::uint64_t rank = index - spaced_count_;
+  const std::uint64_t offset = index < spaced_count_
+                                   ? index * multiplier_ % spaced_count_ * spacing_
+                                   : rank + rank / gap() + 1;
+  return first_ordinal_ + static_cast<std::int64_t>(offset);
+}
+
 void Enumeration::fill(std::uint64_t first_index, std::size_t count, std::byte* column) const {
   for (std::size_t done = 0; done < count;) {
     const std::uint64_t index = first_index + done;
-    std::uint64_t offset = 0;
-    std::size_t run = 1;
-    if (index < spaced_count_) {
-      offset = index * multiplier_ % spaced_count_ * spacing_;
-    } else {
-      const std::uint64_t gap = spacing_ - 1;
-      const std::uint64_t between = index - spaced_count_;
-      offset = between / gap * spacing_ + between % gap + 1;
-      run = std::min(count - done, gap - between % gap);
-    }
-    format_.store_run(column, done, first_ordinal_ + static_cast<std::int64_t>(offset), run);
+    const std::size_t run =
+        index < spaced_count_ ? 1 : std::min(count - done, gap() - (index - spaced_count_) % gap());
+    format_.store_run(column, done, ordinal(index), run);
     done += run;
   }
 }

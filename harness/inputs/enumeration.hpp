@@ -12,6 +12,11 @@ class Enumeration {
   Enumeration(const Format& format, std::int64_t first_ordinal, std::uint64_t count);
 
   [[nodiscard]] std::uint64_t size() const { return count_; }
+  [[nodiscard]] std::int64_t first_ordinal() const { return first_ordinal_; }
+  // The index at which the values between begin, and how many lie between two of the subset.
+  [[nodiscard]] std::uint64_t first_in_order() const { return spaced_count_; }
+  [[nodiscard]] std::uint64_t gap() const { return spacing_ - 1; }
+  [[nodiscard]] std::int64_t ordinal(std::uint64_t index) const;
   void fill(std::uint64_t first_index, std::size_t count, std::byte* column) const;
 
  private:

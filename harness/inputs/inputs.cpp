@@ -18,6 +18,41 @@ std::uint64_t drawn_for(std::uint64_t index) {
   return kFirstVaried + (index - kFirstVaried) / kTileSize * kLaneGroup + index % kLaneGroup;
 }
 
+Bits noise(std::uint64_t index, std::size_t position) {
+  return scramble(index * kMaxArity + position);
+}
+
+// Fills a tile's column from its first lane group.
+template <class Word>
+[[gnu::always_inline]] inline void vary_words(std::byte* column, std::uint64_t first_index,
+                                              std::size_t position, Bits varied_bits) {
+  std::array<Word, kLaneGroup> drawn{};
+  std::memcpy(drawn.data(), column, sizeof drawn);
+  for (std::size_t group = kLaneGroup; group < kTileSize; group += kLaneGroup) {
+    for (std::size_t lane = 0; lane < kLaneGroup; ++lane) {
+      const Bits flipped = noise(first_index + group + lane, position) & varied_bits;
+      const auto varied = static_cast<Word>(drawn[lane] ^ flipped);
+      std::memcpy(column + (group + lane) * sizeof varied, &varied, sizeof varied);
+    }
+  }
+}
+
+// Only AVX-512 multiplies vectors of 64 bits, and that makes this several times faster.
+#ifdef __x86_64__
+template <class Word, class... Arguments>
+[[gnu::target("avx512dq,avx512vl,avx512bw")]] void vary_in_vectors(Arguments... arguments) {
+  vary_words<Word>(arguments...);
+}
+#endif
+
+template <class Word, class... Arguments>
+void vary(Arguments... arguments) {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx512bw")) return vary_in_vectors<Word>(arguments...);
+#endif
+  vary_words<Word>(arguments...);
+}
+
 // Reorders and pads the list so that each lane group has a single second argument.
 std::vector<Operands> grouped_by_second(std::vector<Operands> list) {
   std::ranges::stable_sort(list, {}, [](const Operands& operands) { return operands[1]; });
@@ -119,26 +154,24 @@ Operands Inputs::sample(std::uint64_t index) const {
   return operands;
 }
 
+Bits Inputs::varied_bits(std::size_t position) const {
+  const bool stays = function_.signature.operands[position] == Operand::Integer ||
+                     (position == 1 && function_.signature.scalar_second);
+  return stays ? 0 : (Bits{1} << (type_.precision / 2)) - 1;
+}
+
 Operands Inputs::variation(Operands drawn, std::uint64_t index) const {
   if (index < kFirstVaried || index % kTileSize < kLaneGroup) return drawn;
-  const Bits lower_half = (Bits{1} << (type_.precision / 2)) - 1;
   Operands varied = drawn;
   for (std::size_t i = 0; i < function_.arity(); ++i) {
-    if (function_.signature.operands[i] == Operand::Integer ||
-        (i == 1 && function_.signature.scalar_second))
-      continue;
-    varied[i] ^= scramble(index * kMaxArity + i) & lower_half;
-    if (range_ && !in_range(varied, i)) varied[i] = drawn[i];
+    varied[i] ^= noise(index, i) & varied_bits(i);
+    if (!in_range(varied, i)) varied[i] = drawn[i];
   }
   return varied;
 }
 
 Operands Inputs::at(std::uint64_t index) const {
-  if (enumeration_) {
-    std::array<std::byte, sizeof(Bits)> column{};
-    enumeration_->fill(index, 1, column.data());
-    return {type_.load(column.data(), 0)};
-  }
+  if (enumeration_) return {type_.at_ordinal(enumeration_->ordinal(index))};
   if (index < fixed_.size()) return fixed_[index];
   if (index < size_ && size_ - index <= appended_.size())
     return appended_[appended_.size() - (size_ - index)];
@@ -148,16 +181,33 @@ Operands Inputs::at(std::uint64_t index) const {
 void Inputs::fill(std::uint64_t first_index, std::size_t count,
                   const WritableColumns& columns) const {
   if (enumeration_) return enumeration_->fill(first_index, count, columns[0]);
-  std::array<Operands, kLaneGroup> drawn{};
-  for (std::size_t i = 0; i < count; ++i) {
+  for (std::size_t i = 0; i < count;) {
     const std::uint64_t index = first_index + i;
-    if (index < kFirstVaried || index + appended_.size() >= size_) {
-      store(columns, i, at(index));
-      continue;
+    if (index >= kFirstVaried && index % kTileSize == 0 && i + kTileSize <= count &&
+        index + kTileSize + appended_.size() <= size_) {
+      fill_varied_tile(index, advanced(columns, i));
+      i += kTileSize;
+    } else {
+      store(columns, i++, at(index));
     }
-    Operands& of_lane = drawn[index % kLaneGroup];
-    if (i < kLaneGroup || index % kTileSize < kLaneGroup) of_lane = sample(drawn_for(index));
-    store(columns, i, variation(of_lane, index));
+  }
+}
+
+void Inputs::fill_varied_tile(std::uint64_t first_index, const WritableColumns& columns) const {
+  const std::uint64_t first_drawn = drawn_for(first_index);
+  for (std::size_t lane = 0; lane < kLaneGroup; ++lane)
+    store(columns, lane, sample(first_drawn + lane));
+  for (std::size_t position = 0; position < function_.arity(); ++position) {
+    const Format& format = function_.operand_format(position, type_);
+    std::byte* const column = columns[position];
+    const Bits varied = varied_bits(position);
+    if (format.bytes == 8) vary<std::uint64_t>(column, first_index, position, varied);
+    if (format.bytes == 4) vary<std::uint32_t>(column, first_index, position, varied);
+    if (format.bytes == 2) vary<std::uint16_t>(column, first_index, position, varied);
+    for (std::size_t i = kLaneGroup; range_ && varied != 0 && i < kTileSize; ++i) {
+      if (!range_->contains(type_.decode(format.load(column, i))))
+        format.store(column, i, format.load(column, i % kLaneGroup));
+    }
   }
 }
 

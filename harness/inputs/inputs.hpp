@@ -71,7 +71,7 @@ class Inputs {
     return columns;
   }
 
-  [[nodiscard]] bool holds_every_value() const { return enumeration_.has_value(); }
+  [[nodiscard]] const std::optional<Enumeration>& enumeration() const { return enumeration_; }
   [[nodiscard]] Ordinals ordinals(std::size_t position) const;
   [[nodiscard]] bool in_range(const Operands& operands, std::size_t position) const;
   // There is one for any index.
@@ -89,6 +89,8 @@ class Inputs {
          const HardPlaces& hard);
 
   [[nodiscard]] Operands variation(Operands drawn, std::uint64_t index) const;
+  void fill_varied_tile(std::uint64_t first_index, const WritableColumns& columns) const;
+  [[nodiscard]] Bits varied_bits(std::size_t position) const;
   void list_fixed(const HardPlaces& hard);
 
   const Function& function_;

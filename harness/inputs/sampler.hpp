@@ -10,6 +10,7 @@ namespace clgauge {
 
 // The least common multiple of the vector widths: no vector crosses a multiple of it.
 inline constexpr std::size_t kLaneGroup = 48;
+inline constexpr std::uint64_t kAllLaneGroupPositions = (std::uint64_t{1} << kLaneGroup) - 1;
 
 Bits uniform(const Format& format, const Interval& range, Random& random);
 Bits between_ordinals(const Format& format, std::int64_t first, std::int64_t last, Random& random);

@@ -1,6 +1,7 @@
 #include "harness/isolate/scheduler.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <condition_variable>
@@ -15,12 +16,15 @@ namespace {
 using Kind = Mishap::Kind;
 
 // Short sweeps wait for the driver's compiler, which only separate processes run in parallel.
-// Long ones wait for the judge, and get one process with a thread per core.
+// Long ones have a thread per core in each process. A CPU driver then has no time to spare, while a
+// GPU can work for one process as another compiles.
 constexpr std::uint64_t kLongSweep = std::uint64_t{1} << 22U;
-// Each holds a compiler in memory.
-constexpr std::size_t kMostWorkers = 4;
-// Drivers keep some memory for every kernel they have built.
-constexpr std::size_t kTasksPerWorker = 128;
+constexpr std::size_t kMostWorkers = 16;
+constexpr std::size_t kMostLongWorkers = 5;
+// Of the machine's memory. Each holds a compiler, which may take a quarter of this.
+constexpr std::size_t kMemoryPerWorker = std::size_t{4} << 30U;
+// Drivers keep some memory for every kernel they have built, but take seconds to start afresh.
+constexpr std::size_t kMostKibibytesPerWorker = std::size_t{768} << 10U;
 
 // A launch in a batch gets this fraction of the timeout before its case is run alone with all of
 // it, so that a hang costs little more than one timeout. A device that is merely slow ends this.
@@ -47,6 +51,16 @@ bool loads_images(const Limits& limits) {
   return limits.toolchain && !limits.toolchain->images.empty();
 }
 
+std::size_t workers_for(const DeviceInfo& device, const InputSettings& inputs,
+                        const Limits& limits) {
+  if (loads_images(limits) || inputs.search_seconds > 0) return 1;
+  if (is_long(inputs) && device.type == "cpu") return 1;
+  const std::size_t memory =
+      static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  const std::size_t affordable = std::max<std::size_t>(memory / kMemoryPerWorker, 1);
+  return std::min({limits.cores, affordable, is_long(inputs) ? kMostLongWorkers : kMostWorkers});
+}
+
 Status status_for(Kind kind) {
   if (kind == Kind::DriverError) return Status::Error;
   return kind == Kind::Timeout ? Status::Timeout : Status::Crash;
@@ -60,8 +74,7 @@ class Scheduler {
         inputs_(inputs),
         limits_(limits),
         events_(events),
-        workers_(is_long(inputs) || loads_images(limits) ? 1
-                                                         : std::min(limits.cores, kMostWorkers)),
+        workers_(workers_for(device, inputs, limits)),
         impatient_(!is_long(inputs)) {}
 
   void run(const std::vector<Task>& tasks) {
@@ -80,7 +93,7 @@ class Scheduler {
  private:
   struct Slot {
     std::optional<SupervisedWorker> worker;
-    std::size_t tasks_done = 0;
+    std::size_t kibibytes = 0;
   };
 
   void supervise() {
@@ -118,7 +131,9 @@ class Scheduler {
                  {"search", inputs_.search_seconds},
                  {"leads", inputs_.leads},
                  {"image", job.front().image},
-                 {"cores", std::max<std::size_t>(limits_.cores / workers_, 1)}};
+
+                 {"cores", is_long(inputs_) ? limits_.cores
+                                            : std::max<std::size_t>(limits_.cores / workers_, 1)}};
     for (const Task& task : job)
       request["tasks"].push_back({{"id", task.what.id()}, {"options", task.options}});
     if (job.front().user_kernel) request["user_kernel"] = *job.front().user_kernel;
@@ -160,30 +175,34 @@ class Scheduler {
   void attempt(Slot& slot, Assignment& assignment) {
     // A case is only blamed for what it does alone, in a process that has run nothing else.
     const bool alone = assignment.job.size() == 1;
-    if (!slot.worker || alone || slot.tasks_done >= kTasksPerWorker) {
-      slot.tasks_done = 0;
+    if (!slot.worker || alone || slot.kibibytes > kMostKibibytesPerWorker)
       open_device(slot.worker.emplace(), device_, limits_.toolchain);
-    }
-    slot.tasks_done += assignment.job.size();
     const Timeouts timeouts{limits_.timeouts.build,
                             limits_.timeouts.launch / (impatient_ && !alone ? kImpatience : 1)};
     double unfinished_progress = 0;
-    const Reply reply =
-        slot.worker->ask(request_for(assignment.job), timeouts, [&](const Json& message) {
-          const std::scoped_lock lock(mutex_);
-          forward(message, assignment.job, unfinished_progress);
-        });
+    // Nor for what the kernels that help to judge a long sweep may have done.
+    const bool has_help = is_long(inputs_) && !limits_.host_only && !(alone && assignment.mystery);
+    Json request = request_for(assignment.job);
+    request["device_helps"] = has_help;
+    const Reply reply = slot.worker->ask(request, timeouts, [&](const Json& message) {
+      const std::scoped_lock lock(mutex_);
+      forward(message, assignment.job, unfinished_progress);
+    });
     if (!reply.mishap && assignment.overran) impatient_ = false;
-    if (!reply.mishap) return;
+    if (!reply.mishap) {
+      slot.kibibytes = reply.answer;
+      return;
+    }
     slot.worker.reset();
     if (reply.mishap->kind == Kind::Interrupted) throw std::runtime_error(reply.mishap->what);
-    const bool is_blamed = alone && !assignment.job.empty();
+
+    const bool is_blamed = alone && !has_help && !assignment.job.empty();
     const CaseResult result = is_blamed ? blamed(assignment.job, *reply.mishap) : CaseResult{};
     const std::scoped_lock lock(mutex_);
     events_.progress(-unfinished_progress);
     if (assignment.job.empty())
       return events_.note(reply.mishap->what + " after a job was complete");
-    alone ? report(assignment, result) : split(assignment, *reply.mishap);
+    is_blamed ? report(assignment, result) : split(assignment, *reply.mishap);
   }
 
   // Progress counts a case once it has a result, and its sweep's share until then.
@@ -253,6 +272,7 @@ class Scheduler {
   const RunEvents& events_;
   std::size_t workers_;
   std::atomic<bool> impatient_;
+
   std::mutex mutex_;
   std::condition_variable changed_;
   std::deque<Assignment> queue_;

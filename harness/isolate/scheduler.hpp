@@ -13,6 +13,7 @@ struct Limits {
   Timeouts timeouts;
   std::size_t cores;
   std::optional<ToolchainChoice> toolchain{};
+  bool host_only = false;
 };
 
 // Never called by two threads at once.

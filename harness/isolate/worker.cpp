@@ -7,6 +7,7 @@
 
 #include <cfenv>
 #include <csignal>
+#include <future>
 #include <thread>
 
 #include "harness/calls/run_calls.hpp"
@@ -42,6 +43,12 @@ void die_with_parent(const std::filesystem::path& scratch) {
   }).detach();
 }
 
+long peak_kibibytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return usage.ru_maxrss;
+}
+
 Json list_devices() {
   FoundDevices found = find_devices();
   Json devices = Json::array();
@@ -70,10 +77,10 @@ class Worker {
       open(request["open"]);
       if (request.contains("toolchain"))
         session_->toolchain = Toolchain::load(request["toolchain"]);
-    } else {
-      run(request);
+      return true;
     }
-    return true;
+    run(request);
+    return peak_kibibytes();
   }
 
  private:
@@ -102,6 +109,7 @@ class Worker {
                      task["options"], user_kernel});
     }
     session_->image = request["image"];
+    session_->device_helps = request.value("device_helps", false);
     job = preflight_.admitted(*session_, job);
     if (job.empty()) return;
     if (job.front().what.is_whole_kernel()) {
@@ -118,7 +126,10 @@ class Worker {
     if (!job.front().what.is_swept())
       return run_calls(*session_, job,
                        {settings, request["cores"], request.contains("one_by_one")});
+    auto prepared =
+        std::async(std::launch::async, [&] { prepare_sweep(*session_, job.front(), settings); });
     const std::vector<Probe> probes = build_probes(*session_, job);
+    prepared.get();
     for (std::span<const Probe> rest = probes; !rest.empty();) {
       const std::span<const Probe> same_function =
           leading_sweep(rest, [](const Probe& probe) -> const Case& { return probe.task->what; });

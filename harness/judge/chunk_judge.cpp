@@ -8,23 +8,34 @@
 namespace clgauge {
 namespace {
 
+// The first million inputs of any sweep are a fair sample of it. Later tiles offer the sample their
+// first failure only, and none if they fail throughout, so that counting is all a failure costs.
+constexpr std::uint64_t kFullySampledInputs = std::uint64_t{1} << 20U;
+
 // Inputs are audited densely at first, so that short sweeps get their share, then sparsely.
 constexpr std::uint64_t kDenselyAuditedTiles = 32;
-constexpr std::size_t kDenseAuditsPerTile = 2;
-constexpr std::uint64_t kTilesPerSparseAudit = 256;
+constexpr std::size_t kAuditsPerTile = 2;
+constexpr std::uint64_t kPiecesPerAudit = 1024;
 
 std::size_t audits_in_tile(std::uint64_t tile) {
-  if (tile < kDenselyAuditedTiles) return kDenseAuditsPerTile;
-  return scramble(tile) % kTilesPerSparseAudit == 0 ? 1 : 0;
+  return tile < kDenselyAuditedTiles || is_audited_piece(tile * kTileSize / kPieceSize)
+             ? kAuditsPerTile
+             : 0;
 }
 
-// The errors that cannot displace `record` in a tile that starts at `first_index`.
-UlpError quiet_below(const Witness& record, std::uint64_t first_index) {
-  if (record.index < first_index) return next_error_step(record.error);
-  return record.error - 2 * (next_error_step(record.error) - record.error);
+// A bit for each place in a lane group.
+std::uint64_t lane_group_positions(const TileMask& mask) {
+  constexpr std::size_t kPeriod = TileMask::kWordBits * 3;
+  static_assert(kPeriod % kLaneGroup == 0 && kTileSize % kPeriod == 0);
+  std::array<std::uint64_t, 3> folded{};
+  for (std::size_t w = 0; w < TileMask::kWords; ++w) folded[w % 3] |= mask.words[w];
+  const auto [a, b, c] = folded;
+  return (a | a >> 48U | b << 16U | b >> 32U | c << 32U | c >> 16U) & kAllLaneGroupPositions;
 }
 
 }  // namespace
+
+bool is_audited_piece(std::uint64_t piece) { return scramble(piece) % kPiecesPerAudit == 0; }
 
 // Judges one tile, for any number of outputs.
 class ChunkJudge::TileJudge {
@@ -112,28 +123,17 @@ class ChunkJudge::TileJudge {
   Verdict verdict_at(const Subject& subject, std::size_t i) {
     if (screen(subject).edges().test(i)) return verdict_by_mpfr(subject, i);
     const Call call = call_at(i);
-    const double got = got_at(subject, i);
     const Interval truth = screen(subject).enclosure(i, subject.rule.function->is_prescribed(call));
-    const Verdict low = clgauge::judge(subject.rule, call, got, truth.low);
-    const Verdict high =
-        truth.low < truth.high ? clgauge::judge(subject.rule, call, got, truth.high) : low;
-    if (low.outcome != high.outcome) return verdict_by_mpfr(subject, i);
-    const UlpError error = std::max(low.error, high.error);
-    return {low.outcome, error < 0 ? error : error + screen(subject).slack()};
-  }
-
-  [[nodiscard]] QuietErrors quiet_errors(const Subject& subject) const {
-    const UlpError measured = quiet_below(subject.tally.records.largest_error, first_index());
-    if (!subject.rule.binds()) return {measured, measured, true};
-    const Witness& worst = subject.tally.records.worst_failure;
-    if (std::isinf(worst.error)) return {measured, measured, worst.index < first_index()};
-    return {measured, std::min(measured, quiet_below(worst, first_index())), false};
+    const std::optional<Verdict> verdict = judge_within(subject.rule, call, got_at(subject, i),
+                                                        truth, screen(subject).margins().slack);
+    return verdict ? *verdict : verdict_by_mpfr(subject, i);
   }
 
   Findings judge_result(const Subject& subject, const TileMask& given) {
     const std::byte* const results =
         subject.output.columns[subject.result] + offset_ * subject.rule.result_format().bytes;
-    const Sifted sifted = screen(subject).sift(subject.rule, results, quiet_errors(subject));
+    const Sifted sifted = screen(subject).sift(
+        subject.rule, results, subject.tally.records.quiet_errors(subject.rule, first_index()));
     Findings found{given & ~sifted.unchecked, {}, {}};
     const TileMask unwritten =
         subject.output.unwritten_in_tile(subject.result, offset_ / kTileSize) & found.checked;
@@ -155,9 +155,8 @@ class ChunkJudge::TileJudge {
 
     found.checked &= ~unchecked;
     (subject.rule.binds() ? found.failed : found.beyond_bound) |= broken;
-    found.failed.for_each([&](std::size_t i) { note_broken(subject, i); });
-    unwritten.for_each([&](std::size_t i) { note_unwritten(subject, i); });
     found.failed |= unwritten;
+    if (!found.failed.none()) note_failures(subject, found.failed, unwritten, sifted);
     return found;
   }
 
@@ -170,8 +169,7 @@ class ChunkJudge::TileJudge {
   }
 
   static bool displaces(const Contender& contender, const Tally& tally) {
-    return tally.records.is_largest(contender.witness) ||
-           (contender.fails && contender.witness.is_worse_than(tally.records.worst_failure));
+    return tally.records.are_displaced_by(contender.witness, contender.fails);
   }
 
   // Most promising first, so that errors which rise along the tile cost one MPFR call, not many.
@@ -206,20 +204,50 @@ class ChunkJudge::TileJudge {
     }
   }
 
-  void note_broken(const Subject& subject, std::size_t i) {
+  Symptom symptom_at(const Subject& subject, std::size_t i) {
     const Call call = call_at(i);
-    const Real truth = screen(subject).approximation(i);
-    subject.tally.failures.add(witness_at(subject, i),
-                               symptom_of(subject.rule.result_format(), got_at(subject, i), truth,
-                                          involves_subnormal(subject.rule, call, truth)),
-                               call);
+    const auto given = [&](Real truth) {
+      return symptom_of(subject.rule, call, got_at(subject, i), truth);
+    };
+    const Interval truth = screen(subject).enclosure(i, subject.rule.function->is_prescribed(call));
+    const Symptom symptom = given(truth.low);
+    const bool is_certain = !screen(subject).edges().test(i) && symptom == given(truth.high);
+    return is_certain ? symptom : given(truth_at(subject, i));
   }
 
-  void note_unwritten(const Subject& subject, std::size_t i) {
-    const Witness witness{first_index() + i, subject.result, 0, kInfinity, true};
-    subject.tally.failures.add(witness, Symptom::Unwritten, call_at(i));
-    if (witness.is_worse_than(subject.tally.records.worst_failure))
-      subject.tally.records.worst_failure = witness;
+  void note_failures(const Subject& subject, const TileMask& failed, const TileMask& unwritten,
+                     const Sifted& sifted) {
+    Failures& failures = subject.tally.failures;
+    const auto witness_of = [&](std::size_t i) {
+      return unwritten.test(i) ? Witness{first_index() + i, subject.result, 0, kInfinity, true}
+                               : witness_at(subject, i);
+    };
+    TileMask rest = failed;
+    const auto count = [&](Symptom symptom, const TileMask& mask) {
+      const TileMask these = rest & mask;
+      if (!these.none()) failures.add_count(symptom, these.count(), witness_of(these.lowest()));
+      rest &= ~mask;
+    };
+    count(Symptom::Unwritten, unwritten);
+    count(Symptom::Nan, sifted.nan_mismatches);
+    count(Symptom::Value, sifted.plain_mismatches);
+    rest.for_each([&](std::size_t i) {
+      failures.add_count(symptom_at(subject, i), 1, witness_at(subject, i));
+    });
+
+    Extents extents{};
+    for (std::size_t i = 0; i < subject.rule.function->arity(); ++i)
+      extents[i] = screen(subject).extent(i, failed);
+    failures.add_places(lane_group_positions(failed), extents);
+
+    if (first_index() < kFullySampledInputs) {
+      failed.for_each([&](std::size_t i) { failures.add_to_sample(witness_of(i)); });
+    } else if (!(~failed).none()) {
+      failures.add_to_sample(witness_of(failed.lowest()));
+    }
+    Witness& worst = subject.tally.records.worst_failure;
+    if (!unwritten.none() && witness_of(unwritten.lowest()).is_worse_than(worst))
+      worst = witness_of(unwritten.lowest());
   }
 
   [[noreturn]] void throw_audit_error(const Subject& subject, std::size_t i) {

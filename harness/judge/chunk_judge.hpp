@@ -20,6 +20,9 @@ class AuditError : public std::logic_error {
   using std::logic_error::logic_error;
 };
 
+// Whether MPFR checks some inputs in each of its tiles.
+bool is_audited_piece(std::uint64_t piece);
+
 struct Chunk {
   std::uint64_t first_index;
   std::size_t count;

@@ -13,7 +13,7 @@ inline constexpr std::size_t kMaxResults = 2;
 struct Output {
   // In the device's format, readable up to a whole number of tiles.
   std::array<const std::byte*, kMaxResults> columns{};
-  // A mask per tile, of the results that the kernel never wrote. Empty if it wrote them all.
+  // A mask per tile, of the results that the kernel never wrote. May be empty if it wrote all.
   std::array<std::vector<TileMask>, kMaxResults> unwritten{};
 
   [[nodiscard]] bool is_unwritten(std::size_t result, std::size_t i) const {

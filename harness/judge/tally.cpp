@@ -13,10 +13,9 @@ constexpr std::size_t kSampleSize = 64;
 std::uint64_t position_of(const Witness& witness) { return 2 * witness.index + witness.result; }
 std::uint64_t lottery_ticket(const Witness& witness) { return scramble(position_of(witness)); }
 
-void add_to(Failures::OfSymptom& symptom, std::uint64_t count, const Witness& first) {
-  if (count == 0) return;
-  if (symptom.count == 0 || position_of(first) < position_of(symptom.first)) symptom.first = first;
-  symptom.count += count;
+UlpError quiet_below(const Witness& record, std::uint64_t first_index) {
+  if (record.index < first_index) return next_error_step(record.error);
+  return record.error - 2 * (next_error_step(record.error) - record.error);
 }
 
 }  // namespace
@@ -34,21 +33,23 @@ bool Witness::is_worse_than(const Witness& other) const {
   return exists() && position_of(*this) < position_of(other);
 }
 
-void Failures::Extent::include(double from, double to) {
-  low = std::min(low, from);
-  high = std::max(high, to);
-}
-
 void Failures::add(const Witness& witness, Symptom symptom, const Call& call) {
-  add_to(symptoms_[static_cast<std::size_t>(symptom)], 1, witness);
+  add_count(symptom, 1, witness);
   add_to_sample(witness);
   lane_group_positions_ |= std::uint64_t{1} << (witness.index % kLaneGroup);
-  for (std::size_t i = 0; i < kMaxArity; ++i) {
-    const double argument = call.arguments[i];
-    some_argument_is_nan_ |= std::isnan(argument);
-    values_[i].include(argument, argument);
-    magnitudes_[i].include(std::fabs(argument), std::fabs(argument));
-  }
+  for (std::size_t i = 0; i < kMaxArity; ++i) extents_[i].include(call.arguments[i]);
+}
+
+void Failures::add_count(Symptom symptom, std::uint64_t count, const Witness& first) {
+  if (count == 0) return;
+  OfSymptom& known = symptoms_[static_cast<std::size_t>(symptom)];
+  if (known.count == 0 || position_of(first) < position_of(known.first)) known.first = first;
+  known.count += count;
+}
+
+void Failures::add_places(std::uint64_t positions, const Extents& extents) {
+  lane_group_positions_ |= positions;
+  for (std::size_t i = 0; i < kMaxArity; ++i) extents_[i].include(extents[i]);
 }
 
 void Failures::add_to_sample(const Witness& witness) {
@@ -63,15 +64,10 @@ void Failures::add_to_sample(const Witness& witness) {
 
 void Failures::merge(const Failures& other) {
   for (std::size_t i = 0; i < kSymptomCount; ++i) {
-    add_to(symptoms_[i], other.symptoms_[i].count, other.symptoms_[i].first);
+    add_count(static_cast<Symptom>(i), other.symptoms_[i].count, other.symptoms_[i].first);
   }
   for (const Witness& witness : other.sample_) add_to_sample(witness);
-  lane_group_positions_ |= other.lane_group_positions_;
-  some_argument_is_nan_ |= other.some_argument_is_nan_;
-  for (std::size_t i = 0; i < kMaxArity; ++i) {
-    values_[i].include(other.values_[i].low, other.values_[i].high);
-    magnitudes_[i].include(other.magnitudes_[i].low, other.magnitudes_[i].high);
-  }
+  add_places(other.lane_group_positions_, other.extents_);
 }
 
 std::vector<Witness> Failures::sample() const {
@@ -98,6 +94,14 @@ std::vector<std::size_t> Failures::lanes(std::size_t width) const {
     }
   }
   return failing;
+}
+
+QuietErrors Records::quiet_errors(const Rule& rule, std::uint64_t first_index) const {
+  const UlpError measured = quiet_below(largest_error, first_index);
+  if (!rule.binds()) return {measured, measured, true};
+  if (std::isinf(worst_failure.error))
+    return {measured, measured, worst_failure.index < first_index};
+  return {measured, std::min(measured, quiet_below(worst_failure, first_index)), false};
 }
 
 void Records::keep_worse(const Records& other) {

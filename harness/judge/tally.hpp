@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "reference/verdict.hpp"
+#include "reference/screen/screen.hpp"
 
 namespace clgauge {
 
@@ -29,15 +29,24 @@ inline constexpr std::size_t kSymptomCount = 5;
 // Of a result that was written. `subnormal` says whether an argument or the truth is.
 Symptom symptom_of(const Format& format, double got, Real truth, bool subnormal);
 
+inline Symptom symptom_of(const Rule& rule, const Call& call, double got, Real truth) {
+  return symptom_of(rule.result_format(), got, truth, involves_subnormal(rule, call, truth));
+}
+
 // Facts that hold for all failures, and a fair sample of them.
 class Failures {
  public:
   struct OfSymptom {
     std::uint64_t count = 0;
     Witness first;
+    bool operator==(const OfSymptom&) const = default;
   };
 
   void add(const Witness& witness, Symptom symptom, const Call& call);
+  // For many at once. `positions` has a bit for each place in a lane group.
+  void add_count(Symptom symptom, std::uint64_t count, const Witness& first);
+  void add_places(std::uint64_t positions, const Extents& extents);
+  void add_to_sample(const Witness& witness);
   void merge(const Failures& other);
 
   [[nodiscard]] const std::array<OfSymptom, kSymptomCount>& symptoms() const { return symptoms_; }
@@ -47,28 +56,21 @@ class Failures {
   // The lanes of a vector of `width` in which something failed.
   [[nodiscard]] std::vector<std::size_t> lanes(std::size_t width) const;
   // Of each argument, NaNs aside.
-  [[nodiscard]] Interval values(std::size_t position) const { return values_[position].interval(); }
-  [[nodiscard]] Interval magnitudes(std::size_t position) const {
-    return magnitudes_[position].interval();
+  [[nodiscard]] Interval values(std::size_t position) const {
+    return {extents_[position].lowest, extents_[position].highest};
   }
-  [[nodiscard]] bool some_argument_is_nan() const { return some_argument_is_nan_; }
+  [[nodiscard]] Interval magnitudes(std::size_t position) const {
+    return {extents_[position].least_magnitude, extents_[position].greatest_magnitude};
+  }
+  [[nodiscard]] bool some_argument_is_nan() const {
+    return std::ranges::any_of(extents_, &Extent::has_nan);
+  }
 
  private:
-  struct Extent {
-    double low = kInfinity;
-    double high = -kInfinity;
-    void include(double from, double to);
-    [[nodiscard]] Interval interval() const { return {low, high}; }
-  };
-
-  void add_to_sample(const Witness& witness);
-
   std::array<OfSymptom, kSymptomCount> symptoms_{};
   std::vector<Witness> sample_;  // a heap of those whose indices hash lowest
   std::uint64_t lane_group_positions_ = 0;
-  std::array<Extent, kMaxArity> values_{};
-  std::array<Extent, kMaxArity> magnitudes_{};
-  bool some_argument_is_nan_ = false;
+  Extents extents_{};
 };
 
 // The worst cases so far.
@@ -82,6 +84,12 @@ struct Records {
   void consider_error(const Witness& witness) {
     if (is_largest(witness)) largest_error = witness;
   }
+  // Whether it might be a new worst case, if its error is an upper bound.
+  [[nodiscard]] bool are_displaced_by(const Witness& witness, bool fails) const {
+    return is_largest(witness) || (fails && witness.is_worse_than(worst_failure));
+  }
+  // What cannot displace them, among the inputs from `first_index` on.
+  [[nodiscard]] QuietErrors quiet_errors(const Rule& rule, std::uint64_t first_index) const;
   void keep_worse(const Records& other);
   void keep_milder(const Records& other);
 };

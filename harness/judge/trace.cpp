@@ -22,6 +22,11 @@ Tracer::Tracer(const Inputs& inputs, std::size_t cases)
   results_.assign(cases, std::vector<std::optional<Bits>>(count));
 }
 
+bool Tracer::traces(std::uint64_t first_index, std::size_t count) const {
+  const auto point = std::ranges::lower_bound(points_, first_index, {}, &Point::index);
+  return point != points_.end() && point->index < first_index + count;
+}
+
 void Tracer::collect(std::size_t which, std::uint64_t first_index, std::size_t count,
                      const Output& output) {
   for (auto point = std::ranges::lower_bound(points_, first_index, {}, &Point::index);

@@ -13,6 +13,7 @@ class Tracer {
  public:
   Tracer(const Inputs& inputs, std::size_t cases);
 
+  [[nodiscard]] bool traces(std::uint64_t first_index, std::size_t count) const;
   // Threads may collect different chunks at once.
   void collect(std::size_t which, std::uint64_t first_index, std::size_t count,
                const Output& output);

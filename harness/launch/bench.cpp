@@ -3,35 +3,31 @@
 #include <algorithm>
 
 #include "harness/build/source.hpp"
+#include "harness/launch/poison.hpp"
 
 namespace clgauge {
-namespace {
-
-template <class Word>
-bool holds(const std::byte* column, std::size_t count, Bits value) {
-  Word found = 0;
-  for (std::size_t i = 0; i < count; ++i) {
-    Word word = 0;
-    std::memcpy(&word, column + i * sizeof word, sizeof word);
-    found |= word == static_cast<Word>(value) ? 1 : 0;
-  }
-  return found != 0;
-}
-
-}  // namespace
-
-bool holds_poison(const Format& format, const std::byte* column, std::size_t count) {
-  const Bits poison = poison_bits(format, 0);
-  if (format.bytes == 4) return holds<std::uint32_t>(column, count, poison);
-  if (format.bytes == 8) return holds<std::uint64_t>(column, count, poison);
-  return format.bytes == 2 ? holds<std::uint16_t>(column, count, poison)
-                           : holds<std::uint8_t>(column, count, poison);
-}
 
 std::size_t work_group_for(const cl::Kernel& kernel, const cl::Device& device, std::size_t wanted) {
   const std::size_t allowed = std::min(kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device),
                                        device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().front());
   return std::bit_floor(std::clamp<std::size_t>(allowed, 1, wanted));
+}
+
+ProbeKernel::ProbeKernel(const Session& session, const Probe& probe)
+    : kernel_(probe.program, kernel_name(probe.task->what).c_str()),
+      width_(probe.task->what.width),
+      work_group_(work_group_for(kernel_, session.device, probe.solitary ? 1 : kLargestWorkGroup)) {
+}
+
+std::size_t ProbeKernel::padded(std::size_t count) const {
+  return round_up(round_up(count, kLaneGroup), width_ * work_group_);
+}
+
+void ProbeKernel::enqueue(const cl::CommandQueue& queue, std::span<const cl::Buffer> arguments,
+                          std::size_t count) {
+  for (cl_uint i = 0; i < arguments.size(); ++i) kernel_.setArg(i, arguments[i]);
+  queue.enqueueNDRangeKernel(kernel_, cl::NullRange, cl::NDRange(padded(count) / width_),
+                             cl::NDRange(work_group_));
 }
 
 Bench::Bench(Session& session, std::span<const Probe> probes, const Inputs& inputs,
@@ -73,17 +69,6 @@ void Bench::upload(Feed feed, std::size_t count) {
   }
 }
 
-Bench::Kernel& Bench::kernel_for(std::size_t probe) {
-  Kernel& entry = kernels_[probe];
-  if (entry.work_group == 0) {
-    entry.kernel =
-        cl::Kernel(probes_[probe].program, kernel_name(probes_[probe].task->what).c_str());
-    entry.work_group = work_group_for(entry.kernel, session_.device,
-                                      probes_[probe].solitary ? 1 : kLargestWorkGroup);
-  }
-  return entry;
-}
-
 Bench::Results& Bench::enqueue(const Launch& launch, std::size_t poison) {
   if (results_in_use_ == results_.size()) {
     Results& fresh = results_.emplace_back();
@@ -94,18 +79,17 @@ Bench::Results& Bench::enqueue(const Launch& launch, std::size_t poison) {
     }
   }
   Results& results = results_[results_in_use_++];
-  auto& [kernel, work_group] = kernel_for(launch.probe);
-  const std::size_t width = probes_[launch.probe].task->what.width;
-  const std::size_t work_items = round_up(round_up(launch.count, kLaneGroup) / width, work_group);
-  cl_uint argument = 0;
+  std::optional<ProbeKernel>& kernel = kernels_[launch.probe];
+  if (!kernel) kernel.emplace(session_, probes_[launch.probe]);
+  std::vector<cl::Buffer> arguments;
   for (const MirroredBuffer& result : results.buffers) {
-    result.fill_device(kPoisons[poison], work_items * width * result_formats_[argument]->bytes);
-    kernel.setArg(argument++, result.device());
+    result.fill_device(kPoisons[poison],
+                       kernel->padded(launch.count) * result_formats_[arguments.size()]->bytes);
+    arguments.push_back(result.device());
   }
   for (const MirroredBuffer& input : feeds_[static_cast<std::size_t>(launch.feed)])
-    kernel.setArg(argument++, input.device());
-  queue_.enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange(work_items),
-                              cl::NDRange(work_group));
+    arguments.push_back(input.device());
+  kernel->enqueue(queue_, arguments, launch.count);
   return results;
 }
 
@@ -137,14 +121,8 @@ void Bench::confirm_unwritten(Results& results, const Launch& launch) {
   Results& again = enqueue(launch, 1);
   download(again, launch.count);
   for (std::size_t r = 0; r < result_formats_.size(); ++r) {
-    const Format& format = *result_formats_[r];
-    for (std::size_t i = 0; i < launch.count; ++i) {
-      if (format.load(results.output.columns[r], i) == poison_bits(format, 0) &&
-          format.load(again.output.columns[r], i) == poison_bits(format, 1)) {
-        results.output.unwritten[r].resize(capacity_ / kTileSize);
-        results.output.unwritten[r][i / kTileSize].set(i % kTileSize);
-      }
-    }
+    results.output.unwritten[r] = kept_both_poisons(*result_formats_[r], results.output.columns[r],
+                                                    again.output.columns[r], launch.count);
   }
   --results_in_use_;
 }
@@ -176,7 +154,7 @@ const Output& Bench::launch(std::size_t probe, Feed feed, std::size_t count) {
                                 std::size_t bytes) {
     return std::memcmp(a.host(), b.host(), bytes) == 0;
   };
-  if (warms_up_ && kernels_[probe].work_group == 0) warm_up(probe, count);
+  if (warms_up_ && !kernels_[probe]) warm_up(probe, count);
   const Watch watch = session_.parent.watch(Step::Launch, *probes_[probe].task);
   const Launch launch{probe, feed, count};
   Results& results = enqueue(launch, 0);

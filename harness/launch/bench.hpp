@@ -16,13 +16,7 @@ inline constexpr std::size_t kLargestWorkGroup = 256;
 // Any width fills whole work-groups with this many inputs, so one work-group size serves all
 // launches. PoCL compiles a kernel again for each size.
 inline constexpr std::size_t kLaunchQuantum = kLaneGroup * kLargestWorkGroup;
-
-inline Bits poison_bits(const Format& format, std::size_t poison) {
-  return (std::to_integer<Bits>(kPoisons[poison]) * 0x0101010101010101U) & format.all_bits();
-}
-
-// The first of them.
-bool holds_poison(const Format& format, const std::byte* column, std::size_t count);
+static_assert(kLaunchQuantum == kPieceSize);
 
 // The largest power of two up to `wanted` that the device allows this kernel.
 std::size_t work_group_for(const cl::Kernel& kernel, const cl::Device& device, std::size_t wanted);
@@ -40,6 +34,22 @@ enum class Feed : std::uint8_t { All, Finite, StandIns };
 inline Feed feed_for(const Rules& rules) {
   return rules[0].assumes_finite ? Feed::Finite : Feed::All;
 }
+
+class ProbeKernel {
+ public:
+  ProbeKernel(const Session& session, const Probe& probe);
+
+  // How many inputs a launch on `count` of them reads.
+  [[nodiscard]] std::size_t padded(std::size_t count) const;
+  // The arguments are the results' buffers, then the inputs'.
+  void enqueue(const cl::CommandQueue& queue, std::span<const cl::Buffer> arguments,
+               std::size_t count);
+
+ private:
+  cl::Kernel kernel_;
+  std::size_t width_;
+  std::size_t work_group_;
+};
 
 struct BenchSetup {
   std::size_t capacity;  // in inputs; a multiple of kLaunchQuantum
@@ -71,18 +81,12 @@ class Bench {
     bool holds_poison = false;
   };
 
-  struct Kernel {
-    cl::Kernel kernel;
-    std::size_t work_group = 0;
-  };
-
   struct Launch {
     std::size_t probe;
     Feed feed;
     std::size_t count;
   };
 
-  Kernel& kernel_for(std::size_t probe);
   void warm_up(std::size_t probe, std::size_t count);
   Results& enqueue(const Launch& launch, std::size_t poison);
   void download(Results& results, std::size_t count) const;
@@ -99,7 +103,7 @@ class Bench {
   std::vector<const Format*> result_formats_;
   cl::CommandQueue queue_;
   std::optional<Comparer> comparer_;
-  std::vector<Kernel> kernels_;
+  std::vector<std::optional<ProbeKernel>> kernels_;
   std::array<Buffers, 3> feeds_;
   std::deque<Results> results_;
   std::size_t results_in_use_ = 0;

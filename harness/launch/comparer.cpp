@@ -5,16 +5,15 @@
 namespace clgauge {
 
 std::optional<Comparer> Comparer::create(Session& session, const cl::CommandQueue& queue) {
-  if (session.toolchain || !session.image.empty()) return std::nullopt;
-  if (!session.comparer)
-    session.comparer = session.build(std::string(embedded_file("kernels/cl/compare.cl")), "");
-  if (!session.comparer->succeeded()) return std::nullopt;
-  Comparer comparer(session, queue);
+  const cl::Program program =
+      session.own_program(std::string(embedded_file("kernels/cl/compare.cl")));
+  if (program() == nullptr) return std::nullopt;
+  Comparer comparer(session, queue, program);
   return comparer.passes_self_check(session.context) ? std::optional(comparer) : std::nullopt;
 }
 
-Comparer::Comparer(const Session& session, cl::CommandQueue queue)
-    : queue_(std::move(queue)), kernel_(session.comparer->program, "compare") {
+Comparer::Comparer(const Session& session, cl::CommandQueue queue, const cl::Program& program)
+    : queue_(std::move(queue)), kernel_(program, "compare") {
   std::array<cl_uint, 2> cleared{};
   marks_ = cl::Buffer(session.context, CL_MEM_COPY_HOST_PTR, sizeof cleared, cleared.data());
 }

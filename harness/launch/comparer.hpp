@@ -15,7 +15,7 @@ class Comparer {
   bool equal(const cl::Buffer& a, const cl::Buffer& b, std::size_t bytes);
 
  private:
-  Comparer(const Session& session, cl::CommandQueue queue);
+  Comparer(const Session& session, cl::CommandQueue queue, const cl::Program& program);
 
   bool passes_self_check(const cl::Context& context);
 

@@ -54,6 +54,16 @@ Build Session::build(const std::string& source, const std::string& options) {
   return build;
 }
 
+cl::Program Session::own_program(const std::string& source) {
+  if (!device_helps || toolchain || !image.empty()) return {};
+  const auto [entry, is_new] = own_programs_.try_emplace(source);
+  if (is_new) {
+    const Build built = build(source, "");
+    if (built.succeeded()) entry->second = built.program;
+  }
+  return entry->second;
+}
+
 std::string Session::log_of(const Build& build) const {
   constexpr std::size_t kLongestLog = 16384;
   try {

@@ -1,6 +1,7 @@
 // A worker process's hold on one device.
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "harness/isolate/parent_link.hpp"
@@ -29,6 +30,8 @@ struct Session {
 
   // With an `image`, that is the program, whatever the source.
   [[nodiscard]] Build build(const std::string& source, const std::string& options);
+  // One of clgauge's own, which helps to judge. Null if it does not build or is not wanted.
+  [[nodiscard]] cl::Program own_program(const std::string& source);
   [[nodiscard]] std::string log_of(const Build& build) const;
 
   [[nodiscard]] bool on_cpu() const { return info.type == "cpu"; }
@@ -37,11 +40,12 @@ struct Session {
   DeviceInfo info;
   cl::Context context;
   ParentLink& parent;
-  std::optional<Build> comparer;  // built when first needed
+  bool device_helps = false;  // to judge the present job
   std::optional<Toolchain> toolchain;
   std::string image;  // the file that holds the present job's kernels
 
  private:
+  std::map<std::string, cl::Program> own_programs_;
   std::string last_image_;
   Build last_loaded_;
 };

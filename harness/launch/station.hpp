@@ -1,16 +1,11 @@
 // A bench and the threads that feed it and judge its results, one chunk of inputs at a time.
 #pragma once
 
-#include <deque>
-#include <functional>
-
+#include "harness/judge/jury.hpp"
 #include "harness/judge/trace.hpp"
 #include "harness/launch/bench.hpp"
 
 namespace clgauge {
-
-// Runs `work(i)` for each i below `count`, each on a thread of its own.
-void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work);
 
 class Station {
  public:
@@ -24,16 +19,15 @@ class Station {
   // The output lasts until the next call.
   const Output& run_list(std::size_t probe, const std::vector<Operands>& list);
 
+  Jury& jury() { return jury_; }
+
  private:
-  // Divides the chunk's tiles among the threads.
-  void in_slices(const Chunk& chunk,
-                 const std::function<void(std::size_t thread, const Slice&)>& work);
   void upload(const Chunk& chunk, Feed feed);
 
   std::span<const Rules> rules_;
   const Inputs& inputs_;
   Bench bench_;
-  std::deque<ChunkJudge> judges_;  // one per thread
+  Jury jury_;
 };
 
 }  // namespace clgauge

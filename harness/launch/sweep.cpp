@@ -5,30 +5,17 @@
 
 #include "harness/judge/conclusion.hpp"
 #include "harness/judge/diagnosis.hpp"
+#include "harness/launch/screening.hpp"
 #include "harness/launch/station.hpp"
+#include "harness/launch/sweep_layout.hpp"
+#include "harness/parallel.hpp"
 #include "harness/search/search.hpp"
 
 namespace clgauge {
 namespace {
 
-// For all stations' buffers together, should every kernel return something different.
-constexpr std::size_t kBufferBudget = std::size_t{512} << 20U;
-
-// How a sweep is spread over threads.
-struct Layout {
-  std::size_t stations;
-  std::size_t threads_per_station;
-  std::size_t largest_chunk;
-};
-
-// A CPU driver is fastest while a chunk stays in cache. It computes on the same cores, and one more
-// station uses them while the others wait for it. A GPU driver takes its calls one at a time, so it
-// gets few and large ones, from just enough stations to overlap copying, computing and judging.
-Layout layout_for(const Session& session, std::size_t cores) {
-  if (session.on_cpu()) return {cores > 1 ? cores + 1 : 1, 1, 32 * kLaunchQuantum};
-  const std::size_t stations = std::min<std::size_t>(cores, 4);
-  return {stations, (cores + stations - 1) / stations, 256 * kLaunchQuantum};
-}
+// A shorter stretch is not worth the calls that screening it takes.
+constexpr std::size_t kFewestPieces = 64;
 
 // Scalar cases run their first chunk in work-groups of one too, where that can make a difference.
 std::vector<Probe> with_solitary_twins(std::span<const Probe> probes, const DeviceInfo& device) {
@@ -47,9 +34,10 @@ class Sweep {
       : session_(session),
         cases_(probes.size()),
         probes_(with_solitary_twins(probes, session.info)),
+        tasks_(tasks_of_probes(probes_)),
         inputs_(*probes.front().task->what.function, *probes.front().task->what.type, settings),
-        layout_(layout_for(session, cores)),
-        chunk_size_(chunk_size()),
+        screen_(build_device_screen(session, tasks_, inputs_)),
+        layout_(lay_out_sweep(session, inputs_, probes_.size(), screen_() != nullptr, cores)),
         tallies_(probes_.size()),
         searched_(cases_),
         tracer_(inputs_, probes_.size()) {
@@ -59,25 +47,31 @@ class Sweep {
     for (const Probe& probe : probes_) {
       rules_.push_back(rules_for(inputs_.function(), inputs_.type(), device,
                                  BuildOptions::parse(probe.task->options)));
-      tasks_.push_back(probe.task);
     }
     const bool searches =
-        settings.search_seconds > 0 && inputs_.size() > 0 && !inputs_.holds_every_value();
+        settings.search_seconds > 0 && inputs_.size() > 0 && !inputs_.enumeration();
     for (std::size_t probe = 0; searches && probe < cases_; ++probe) {
       const SearchResult found =
           search(session, probes_[probe], rules_[probe], inputs_, settings, cores);
       inputs_.append(found.inputs);
       searched_[probe] = found.tried;
     }
-    chunks_ = (inputs_.size() + chunk_size_ - 1) / chunk_size_;
   }
 
   void run() {
     std::deque<Station> stations = open_stations();
-    // The first chunk goes alone: drivers compile on a first launch, and it sets a worst case that
+    // The first inputs go alone: drivers compile on a first launch, and they set a worst case that
     // spares the other stations most of their MPFR calls.
-    if (chunks_ > 0) run_chunk(stations.front(), next_chunk_++);
-    in_parallel(stations.size(), [&](std::size_t i) { run_chunks(stations[i]); });
+    next_index_ = screen_() != nullptr
+                      ? round_up(inputs_.enumeration()->first_in_order(), kPieceSize)
+                      : layout_.chunk_size;
+    run_on_host(stations.front(), 0, std::min(next_index_.load(), inputs_.size()));
+    try {
+      in_parallel(stations.size(), [&](std::size_t i) { run_stretches(stations[i]); });
+    } catch (const Distrust&) {
+      session_.parent.progress(-progress_);
+      throw;
+    }
 
     const std::vector<CaseResult> results = conclusions(stations.front());
     {
@@ -88,17 +82,6 @@ class Sweep {
   }
 
  private:
-  [[nodiscard]] std::size_t chunk_size() const {
-    const Function& function = inputs_.function();
-    const std::size_t buffers =
-        (probes_.size() + 1) * function.results().size() + 3 * function.arity();
-    const std::size_t affordable =
-        kBufferBudget / layout_.stations / buffers / std::max(inputs_.type().bytes, kInt.bytes);
-    const auto wanted =
-        std::min<std::uint64_t>({affordable, inputs_.size(), layout_.largest_chunk});
-    return std::max(round_up(wanted, kLaunchQuantum), kLaunchQuantum);
-  }
-
   std::vector<CaseResult> conclusions(Station& station) {
     std::vector<CaseResult> results;
     for (std::size_t probe = 0; probe < probes_.size(); ++probe) {
@@ -124,34 +107,64 @@ class Sweep {
 
   std::deque<Station> open_stations() {
     const Watch watch = session_.parent.watch(Step::Launch, tasks_);
-    const bool compare_on_device = !session_.on_cpu() && chunks_ > 2 && cases_ > 1;
+    const std::uint64_t chunks = (inputs_.size() + layout_.chunk_size - 1) / layout_.chunk_size;
+    const bool compare_on_device = !session_.on_cpu() && chunks > 2 && cases_ > 1;
     std::deque<Station> stations;
-    while (stations.size() < std::clamp<std::uint64_t>(chunks_ / 2, 1, layout_.stations)) {
+    while (stations.size() < std::clamp<std::uint64_t>(chunks / 2, 1, layout_.stations)) {
       stations.emplace_back(session_, probes_, rules_, inputs_,
-                            BenchSetup{chunk_size_, compare_on_device, stations.empty()},
+                            BenchSetup{layout_.chunk_size, compare_on_device, stations.empty()},
                             layout_.threads_per_station);
     }
     return stations;
   }
 
-  void run_chunks(Station& station) {
+  void run_stretches(Station& station) {
     try {
-      for (std::uint64_t chunk = next_chunk_++; chunk < chunks_; chunk = next_chunk_++)
-        run_chunk(station, chunk);
+      std::optional<Screening> screening;
+      if (screen_() != nullptr) {
+        screening.emplace(session_, std::span(probes_).first(cases_),
+                          std::span(rules_).first(cases_), inputs_,
+                          ScreeningSetup{screen_, layout_.stretch_size / kPieceSize});
+      }
+      for (std::uint64_t first = 0;
+           (first = next_index_.fetch_add(layout_.stretch_size)) < inputs_.size();) {
+        const std::uint64_t end = std::min(first + layout_.stretch_size, inputs_.size());
+        if (screening && !screening->skips_turn()) {
+          const std::size_t pieces = (end - first) / kPieceSize;
+          screen(station, *screening, first, pieces);
+          first += pieces * kPieceSize;
+        }
+        run_on_host(station, first, end);
+      }
     } catch (...) {
-      next_chunk_ = chunks_;
+      next_index_ = inputs_.size();
       throw;
     }
   }
 
-  void run_chunk(Station& station, std::uint64_t number) {
-    const std::uint64_t first_index = number * chunk_size_;
-    const std::size_t count = std::min<std::uint64_t>(chunk_size_, inputs_.size() - first_index);
-    const std::vector<Tally> found = station.run_chunk(
-        first_index, count, records(number == 0 ? probes_.size() : cases_), tracer_);
-    session_.parent.progress(static_cast<double>(count * cases_) /
-                             static_cast<double>(inputs_.size()));
+  // Halves the stretch until the device takes a part, or the part is too short for it.
+  void screen(Station& station, Screening& screening, std::uint64_t first, std::size_t pieces) {
+    if (pieces < kFewestPieces) return run_on_host(station, first, first + pieces * kPieceSize);
+    const auto found =
+        screening.run_stretch(first, pieces, records(cases_), station.jury(), tracer_);
+    if (found) return add(*found, pieces * kPieceSize);
+    screen(station, screening, first, pieces / 2);
+    screen(station, screening, first + pieces / 2 * kPieceSize, pieces - pieces / 2);
+  }
+
+  void run_on_host(Station& station, std::uint64_t begin, std::uint64_t end) {
+    for (std::uint64_t first = begin; first < end; first += layout_.chunk_size) {
+      const std::size_t count = std::min<std::uint64_t>(layout_.chunk_size, end - first);
+      add(station.run_chunk(first, count, records(first == 0 ? probes_.size() : cases_), tracer_),
+          count);
+    }
+  }
+
+  void add(const std::vector<Tally>& found, std::size_t count) {
+    const double share = static_cast<double>(count * cases_) / static_cast<double>(inputs_.size());
+    session_.parent.progress(share);
     const std::scoped_lock lock(mutex_);
+    progress_ += share;
     for (std::size_t probe = 0; probe < found.size(); ++probe) tallies_[probe].merge(found[probe]);
   }
 
@@ -171,14 +184,14 @@ class Sweep {
   Session& session_;
   std::size_t cases_;
   std::vector<Probe> probes_;  // one per case, then the solitary twins
-  Inputs inputs_;
-  Layout layout_;
-  std::size_t chunk_size_;
-  std::uint64_t chunks_ = 0;
   std::vector<const Task*> tasks_;
+  Inputs inputs_;
+  cl::Program screen_;  // null if the host judges alone
+  SweepLayout layout_;
   std::vector<Rules> rules_;
-  std::atomic<std::uint64_t> next_chunk_ = 0;
+  std::atomic<std::uint64_t> next_index_ = 0;
   std::mutex mutex_;
+  double progress_ = 0;
   std::vector<Tally> tallies_;
   std::vector<std::uint64_t> searched_;
   Tracer tracer_;
@@ -187,9 +200,22 @@ class Sweep {
 
 }  // namespace
 
+void prepare_sweep(Session& session, const Task& task, const InputSettings& settings) {
+  if (!session.device_helps) return;
+  build_device_screen(session, std::array{&task},
+                      Inputs(*task.what.function, *task.what.type, settings));
+}
+
 void sweep(Session& session, std::span<const Probe> probes, const InputSettings& settings,
            std::size_t cores) {
-  Sweep(session, probes, settings, cores).run();
+  try {
+    Sweep(session, probes, settings, cores).run();
+  } catch (const Distrust& reason) {
+    session.parent.note(std::string("the host judged alone, as the device's screen failed: ") +
+                        reason.what());
+    session.device_helps = false;
+    Sweep(session, probes, settings, cores).run();
+  }
 }
 
 }  // namespace clgauge

@@ -17,7 +17,8 @@ constexpr std::size_t kKernelsPerJob = 144;
 constexpr std::size_t kWholeKernelsPerJob = 8;
 // These share kernels, so a job needs more of them to be worth its programs.
 constexpr std::size_t kCallCasesPerJob = 576;
-constexpr std::size_t kLiteralCasesPerJob = 96;
+// One of these can keep a compiler busy for ten seconds.
+constexpr std::size_t kLiteralCasesPerJob = 16;
 
 // A job holds tasks of one of these.
 enum class Engine : std::uint8_t { WholeKernel, Sweep, Calls, Literals };

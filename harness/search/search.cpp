@@ -2,7 +2,8 @@
 
 #include <chrono>
 
-#include "harness/launch/station.hpp"
+#include "harness/launch/bench.hpp"
+#include "harness/parallel.hpp"
 #include "harness/search/hunter.hpp"
 
 namespace clgauge {

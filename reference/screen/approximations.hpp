@@ -5,16 +5,10 @@
 #include <numbers>
 #include <string_view>
 
-#include "reference/function.hpp"
+#include "reference/screen/columns.hpp"
 #include "reference/screen/lanes.hpp"
 
 namespace clgauge::screen {
-
-enum class Accuracy : std::uint8_t {
-  Exact,    // or rounded to odd
-  Rounded,  // one rounding
-  Library,  // within 16 units of the wider type's last place
-};
 
 template <class V>
 struct Approximations {
@@ -94,6 +88,21 @@ struct Approximations {
     return quotient < 128 ? copysign(quotient, a.x * a.y) : all(0);
   }
 
+  // Its error grows with the result's exponent, which a float's small range keeps in bounds.
+  static V pow(V x, V y) {
+    if constexpr (std::is_same_v<V, Real>) {
+      return std::pow(x, y);
+    } else {
+      // Far beyond a float's range, yet short of a double's, where arithmetic is slow.
+      const V limit = all(512);
+      const V exponent = y == 0 || fabs(x) == 1 ? all(0) : y * log2(fabs(x));
+      const V held = exp2(fabs(exponent) > limit ? copysign(limit, exponent) : exponent);
+      const V magnitude = fabs(exponent) == kInfinity ? fmax(exponent, all(0)) : held;
+      const auto undefined = x < 0 && x > -kInfinity && rint(y) != y;
+      return undefined ? all(kNan) : rint(y) == y && is_odd(y) ? copysign(magnitude, x) : magnitude;
+    }
+  }
+
   // A Newton step removes the error that rounding 1/n causes.
   static V rootn(const In& a) {
     const V magnitude = fabs(a.x);
@@ -167,15 +176,15 @@ struct Approximations {
     {"multiply", Accuracy::Rounded, [](const In& a) { return a.x * a.y; }},
     {"nan", Accuracy::Exact, [](const In&) { return all(kNan); }},
     {"nextafter", Accuracy::Exact, nextafter},
-    {"pow", Accuracy::Library, [](const In& a) { return pow(a.x, a.y); }},
-    {"pown", Accuracy::Library, [](const In& a) { return pow(a.x, a.y); }},
-    {"powr", Accuracy::Library, powr},
+    {"pow", Accuracy::Power, [](const In& a) { return pow(a.x, a.y); }},
+    {"pown", Accuracy::Power, [](const In& a) { return pow(a.x, a.y); }},
+    {"powr", Accuracy::Power, powr},
     {"radians", Accuracy::Library, [](const In& a) { return a.x * (kPi / 180); }},
     {"reciprocal", Accuracy::Rounded, [](const In& a) { return 1 / a.x; }},
     {"remainder", Accuracy::Exact, [](const In& a) { return remainder(a.x, a.y); }},
     {"remquo's quotient", Accuracy::Exact, remquo_quotient},
     {"rint", Accuracy::Exact, [](const In& a) { return rint(a.x); }},
-    {"rootn", Accuracy::Library, rootn},
+    {"rootn", Accuracy::Power, rootn},
     {"round", Accuracy::Exact, [](const In& a) { return round(a.x); }},
     {"rsqrt", Accuracy::Library, [](const In& a) { return 1 / sqrt(a.x); }},
     {"sign", Accuracy::Exact, [](const In& a) { return is_nan(a.x) ? all(0) : a.x == 0 ? a.x : copysign(all(1), a.x); }},

@@ -21,13 +21,14 @@ struct Lanes {
     return *from;
   }
   static void store(Number* to, V value) { *to = value; }
+  static bool mask(std::uint64_t bits) { return (bits & 1U) != 0; }
   static std::uint64_t bits(bool mask) { return mask ? 1 : 0; }
 };
 
 using std::acos, std::acosh, std::asin, std::asinh, std::atan, std::atan2, std::atanh, std::cbrt,
     std::ceil, std::copysign, std::cos, std::cosh, std::erf, std::erfc, std::exp, std::exp2,
     std::expm1, std::fabs, std::floor, std::fma, std::hypot, std::log, std::log10, std::log1p,
-    std::log2, std::logb, std::pow, std::rint, std::round, std::sin, std::sinh, std::sqrt, std::tan,
+    std::log2, std::logb, std::rint, std::round, std::sin, std::sinh, std::sqrt, std::tan,
     std::tanh, std::tgamma, std::trunc;
 
 template <std::floating_point V>

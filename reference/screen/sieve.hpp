@@ -1,24 +1,43 @@
 // A rule reduced to a few comparisons without branches. It errs only toward "not clear".
 #pragma once
 
+#include "reference/screen/columns.hpp"
 #include "reference/screen/lanes.hpp"
 #include "reference/screen/screen.hpp"
 
 namespace clgauge::screen {
 
+// Where a format's range ends, on the scale of the truths.
+struct RangeEnds {
+  double min_subnormal;
+  double min_normal;
+  double max_finite;
+  double overflow;
+  double rounds_to_infinity;
+};
+
+RangeEnds range_ends(const Format& format);
+
+template <class V>
+struct Comparison {
+  V x;
+  V truth;
+  V remainder;  // of the truth
+  V got;
+};
+
 template <class V>
 class Sieve {
  public:
-  using Number = typename Lanes<V>::Number;
-
-  Sieve(const Rule& rule, Number margin, UlpError slack, const QuietErrors& quiet)
-      : format_(rule.result_format()),
+  Sieve(const Rule& rule, const RangeEnds& ends, double margin, UlpError slack,
+        const QuietErrors& quiet)
+      : ends_(ends),
         relaxed_(rule.relaxed != nullptr ? *rule.relaxed : Relaxed{}),
-        overflow_(static_cast<Number>(rule.result_format().overflow())),
-        ulps_per_binade_(static_cast<Number>(Bits{1} << (format_.precision - 1))),
+        ulps_per_binade_(static_cast<double>(Bits{1} << (rule.result_format().precision - 1))),
         ulps_(rule.bound.kind == Bound::Kind::None ? kInfinity
               : rule.rounds_once()                 ? 0.5
                                                    : rule.bound.ulps),
+        ulp_doubt_(rule.result_format().is_integer() ? 1 : 2),
         margin_(margin),
         slack_(slack),
         quiet_(quiet),
@@ -26,36 +45,47 @@ class Sieve {
         ignores_zero_sign_(rule.ignores_zero_sign || &rule.result_format() == &kInt),
         truncates_(!rule.may_round_to_nearest) {}
 
-  [[nodiscard]] auto clearly_permitted(V x, V truth, V got) const {
-    const Measure m = measure(x, truth, got);
+  [[nodiscard]] auto clearly_permitted(const Comparison<V>& values) const {
+    const auto& [x, truth, remainder, got] = values;
+    const Measure m = measure(values);
     auto close = m.error < m.limit;
     if (truncates_)
       close = close && m.aligned <= m.magnitude * (1 - margin_) && m.aligned < kInfinity;
     // An exact zero or infinity may be prescribed, so only that very value is clear.
     const auto sign_agrees = ignores_zero_sign_ ? got == 0 : copysign(all(1), m.aligned) > 0;
-    close = close && (got == 0 ? sign_agrees : truth != 0);
+    close = close && (got == 0 ? sign_agrees || (truth != 0 && m.limit > 0.5) : truth != 0);
     close = close && (m.magnitude < kInfinity || m.aligned == kInfinity);
     auto permitted = (close && m.error < quiet_.permitted) || (is_nan(truth) && is_nan(got));
     if (flushes_) {
       permitted =
-          permitted || (got == 0 && truth != 0 && m.magnitude < format_.min_normal * kJustBelow);
+          permitted || (got == 0 && truth != 0 && m.magnitude < ends_.min_normal * kJustBelow);
     }
     return permitted;
   }
 
-  [[nodiscard]] auto clearly_broken(V x, V truth, V got) const {
-    const Measure m = measure(x, truth, got);
-    // Twice the limit, because the ulp may be twice the one measured with.
-    V limit = 2 * (m.limit + slack_) + (relaxed_.grows_with_x ? 2 : 0);
-    if (flushes_) limit += got == 0 ? m.inverse_ulp * format_.min_normal : all(0);
+  [[nodiscard]] auto clearly_broken(const Comparison<V>& values) const {
+    const auto& [x, truth, remainder, got] = values;
+    const Measure m = measure(values);
+    V limit = ulp_doubt_ * (m.limit + slack_) + (relaxed_.grows_with_x ? 2 : 0);
+    if (flushes_) limit += got == 0 ? m.inverse_ulp * ends_.min_normal : all(0);
     auto broken = m.error > limit * (2 - kJustBelow) && m.error < quiet_.broken;
     if (quiet_.nan_mismatch && ulps_ < kInfinity) broken = broken || is_nan(truth) != is_nan(got);
     return broken;
   }
 
+  [[nodiscard]] auto is_nan_mismatch(const Comparison<V>& values) const {
+    return is_nan(values.truth) || is_nan(values.got);
+  }
+
+  [[nodiscard]] auto is_plain_mismatch(const Comparison<V>& values) const {
+    const V magnitude = fabs(values.truth);
+    return magnitude * kJustBelow > ends_.min_normal ||
+           (2 * magnitude < ends_.min_subnormal * kJustBelow && values.got != 0);
+  }
+
  private:
   // Far outside every margin, far inside every ulp that matters.
-  static constexpr Number kJustBelow = 1 - 0x1p-40;
+  static constexpr double kJustBelow = 1 - 0x1p-40;
 
   struct Measure {
     V magnitude;    // of the truth
@@ -65,42 +95,45 @@ class Sieve {
     V limit;
   };
 
-  static V all(Number value) { return Lanes<V>::all(value); }
+  static V all(double value) { return Lanes<V>::all(value); }
   static auto is_nan(V x) { return !(fabs(x) <= kInfinity); }
   // Both keep a NaN.
-  static V at_most(V x, Number limit) { return x > limit ? all(limit) : x; }
-  static V at_least(V x, Number limit) { return x < limit ? all(limit) : x; }
+  static V at_most(V x, double limit) { return x > limit ? all(limit) : x; }
+  static V at_least(V x, double limit) { return x < limit ? all(limit) : x; }
 
-  [[nodiscard]] [[gnu::always_inline]] Measure measure(V x, V truth, V got) const {
+  [[nodiscard]] [[gnu::always_inline]] Measure measure(const Comparison<V>& values) const {
+    const auto& [x, truth, remainder, got] = values;
     Measure m;
     m.magnitude = fabs(truth);
     m.aligned = got * copysign(all(1), truth);
     const V binade_of =
-        at_least(at_most(m.magnitude, format_.max_finite) * kJustBelow, lowest_binade());
+        at_least(at_most(m.magnitude, ends_.max_finite) * kJustBelow, lowest_binade());
     m.inverse_ulp = inverse_binade(binade_of) * ulps_per_binade_;
-    const V reach = m.aligned == kInfinity ? all(overflow_) : all(2 * overflow_);
-    const V distance = at_least(at_most(m.aligned, overflow_), -overflow_) -
-                       (m.magnitude > reach ? reach : m.magnitude);
+    const V reach = m.aligned == kInfinity ? all(ends_.overflow) : all(2 * ends_.overflow);
+    const V result = at_least(at_most(m.aligned, ends_.overflow), -ends_.overflow);
+    const V distance = m.magnitude > reach
+                           ? result - reach
+                           : result - m.magnitude - remainder * copysign(all(1), truth);
     m.error = at_most(fabs(distance) * m.inverse_ulp, kLargestError) * (2 - kJustBelow) + slack_;
     m.limit = all(ulps_);
     if (relaxed_.grows_with_x) m.limit += at_least(2 * fabs(x) - 1, 0);
     if (relaxed_.absolute != 0) {
-      const auto applies = x >= static_cast<Number>(relaxed_.absolute_on.low) &&
-                           x <= static_cast<Number>(relaxed_.absolute_on.high);
+      const auto applies = x >= static_cast<double>(relaxed_.absolute_on.low) &&
+                           x <= static_cast<double>(relaxed_.absolute_on.high);
       m.limit = applies ? m.inverse_ulp * relaxed_.absolute : m.limit;
     }
     return m;
   }
 
-  [[nodiscard]] Number lowest_binade() const { return ulps_per_binade_ * format_.min_subnormal; }
+  [[nodiscard]] double lowest_binade() const { return ulps_per_binade_ * ends_.min_subnormal; }
 
-  Format format_;  // copies, so that the loops keep them in registers
+  RangeEnds ends_;  // copies, so that the loops keep them in registers
   Relaxed relaxed_;
-  Number overflow_;
-  Number ulps_per_binade_;
-  Number ulps_;
-  Number margin_;
-  Number slack_;
+  double ulps_per_binade_;
+  double ulps_;
+  double ulp_doubt_;  // the ulp may be this many times the one measured with
+  double margin_;
+  double slack_;
   QuietErrors quiet_;
   bool flushes_;
   bool ignores_zero_sign_;

@@ -9,6 +9,8 @@
 namespace clgauge {
 
 inline constexpr std::size_t kTileSize = 768;
+// The run of inputs that a device screens as one.
+inline constexpr std::size_t kPieceSize = 16 * kTileSize;
 
 // One bit per input of a tile. Unlike std::bitset, it can be filled a word at a time.
 struct TileMask {
@@ -31,6 +33,13 @@ struct TileMask {
   }
 
   [[nodiscard]] bool none() const { return words == decltype(words){}; }
+
+  // Of a mask that is not empty.
+  [[nodiscard]] std::size_t lowest() const {
+    std::size_t w = 0;
+    while (words[w] == 0) ++w;
+    return w * kWordBits + std::countr_zero(words[w]);
+  }
 
   [[nodiscard]] std::size_t count() const {
     std::size_t total = 0;
@@ -58,6 +67,7 @@ struct TileMask {
     for (std::size_t w = 0; w < kWords; ++w) words[w] &= other.words[w];
     return *this;
   }
+  bool operator==(const TileMask&) const = default;
   friend TileMask operator|(TileMask a, const TileMask& b) { return a |= b; }
   friend TileMask operator&(TileMask a, const TileMask& b) { return a &= b; }
   friend TileMask operator~(TileMask a) {

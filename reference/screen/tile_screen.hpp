@@ -3,7 +3,8 @@
 
 #include <memory>
 
-#include "reference/screen/approximations.hpp"
+#include "reference/screen/approximator.hpp"
+#include "reference/screen/exponentials.hpp"
 #include "reference/screen/screen.hpp"
 #include "reference/screen/sieve.hpp"
 
@@ -12,28 +13,23 @@ namespace clgauge::screen {
 template <int lanes>
 std::unique_ptr<Screen> make_vector_screen(const Function& result, const Format& type);
 
-[[noreturn]] void throw_missing_approximation(const Function& function);
+Margins margins_of(Accuracy accuracy, const Format& type, const Format& result);
 // Indexed by bit pattern.
 const double* all_halves();
 
 template <class V>
 class TileScreen final : public Screen {
-  using Number = typename Lanes<V>::Number;
   using Table = Approximations<V>;
-  using Column = std::array<double, kTileSize>;
 
  public:
   TileScreen(const Function& function, const Format& type)
-      : function_(function),
-        type_(type),
-        row_(row_of(function)),
-        approximate_(approximator(std::make_index_sequence<Table::kRows.size()>())) {}
+      : TileScreen(function, type, approximator_for(function, type)) {}
 
   void load(const OperandColumns& operands) override {
     for (std::size_t i = 0; i < function_.arity(); ++i) {
-      widen(function_.operand_format(i, type_), operands[i], arguments_[i]);
+      widen(function_.operand_format(i, type_), operands[i], tile_.arguments[i]);
     }
-    (this->*approximate_)();
+    approximator_.run(tile_, function_, type_);
     edges_ = {};
     if (function_.arity() == 1 && &type_ == &kFloat && !may_hold_edge(operands[0])) return;
     edges_ = any_argument([&](V magnitude, std::size_t i) {
@@ -45,8 +41,8 @@ class TileScreen final : public Screen {
   Sifted sift(const Rule& rule, const std::byte* results, const QuietErrors& quiet) override {
     Sifted sifted;
     if (rule.magnitudes.high < kInfinity) {
-      const auto low = static_cast<Number>(rule.magnitudes.low);
-      const auto high = static_cast<Number>(rule.magnitudes.high);
+      const auto low = static_cast<double>(rule.magnitudes.low);
+      const auto high = static_cast<double>(rule.magnitudes.high);
       sifted.unchecked = any_argument(
           [&](V magnitude, std::size_t) { return magnitude < low || magnitude > high; });
     }
@@ -54,78 +50,84 @@ class TileScreen final : public Screen {
 
     // Every bound in ulps admits the nearest float, and most results are just that.
     if (&rule.result_format() == &kFloat && !rule.rounds_once() &&
-        quiet.permitted > 0.5 + slack()) {
+        quiet.permitted > 0.5 + margins().slack) {
       sifted.permitted = open & runs_of_nearest_floats(results);
       open &= ~sifted.permitted;
     }
     if (open.none()) return sifted;
 
     widen(rule.result_format(), results, got_);
-    const Sieve<V> sieve(rule, static_cast<Number>(margin()), slack(), quiet);
-    sifted.permitted |= where(open, [&](std::size_t i) {
-      return sieve.clearly_permitted(argument(0, i), truth(i), Lanes<V>::load(&got_[i]));
-    });
-    const bool has_excuses = function_.special != nullptr || rule.may_round_toward_zero ||
-                             (rule.relaxed != nullptr && rule.relaxed->derived != nullptr);
-    if (has_excuses) return sifted;
-    sifted.broken = where(open & ~sifted.permitted, [&](std::size_t i) {
-      return sieve.clearly_broken(argument(0, i), truth(i), Lanes<V>::load(&got_[i]));
-    });
-    if (rule.flushes && !sifted.broken.none()) {
-      sifted.broken &=
-          ~any_argument([&](V magnitude, std::size_t) { return magnitude < type_.min_normal; });
-    }
+    for (std::size_t i = 0; scaled_ && i < kTileSize; i += Lanes<V>::kCount)
+      Lanes<V>::store(&got_[i], Lanes<V>::load(&got_[i]) * Lanes<V>::load(&tile_.scale[i]));
+    const Sieve<V> sieve(rule, ends_, static_cast<double>(margins().relative), margins().slack,
+                         quiet);
+    sifted.permitted |=
+        where(open, [&](std::size_t i) { return sieve.clearly_permitted(comparison(i)); });
+    open &= ~sifted.permitted;
+    if (open.none() || has_excuses(rule)) return sifted;
+
+    const TileMask subnormal =
+        any_argument([&](V magnitude, std::size_t) { return magnitude < type_.min_normal; });
+    sifted.broken = where(rule.flushes ? open & ~subnormal : open,
+                          [&](std::size_t i) { return sieve.clearly_broken(comparison(i)); });
+    sifted.nan_mismatches =
+        where(sifted.broken, [&](std::size_t i) { return sieve.is_nan_mismatch(comparison(i)); });
+    sifted.plain_mismatches =
+        where(sifted.broken & ~sifted.nan_mismatches & ~subnormal,
+              [&](std::size_t i) { return sieve.is_plain_mismatch(comparison(i)); });
     return sifted;
   }
 
   [[nodiscard]] TileMask non_finite() const override {
-    const Format& format = function_.result_format(type_);
-    const auto rounds_to_infinity =
-        static_cast<Number>((format.max_finite + format.overflow()) / 2);
     return any_argument([&](V magnitude, std::size_t i) {
-      return !(magnitude < kInfinity && fabs(truth(i)) < rounds_to_infinity);
+      return !(magnitude < kInfinity && fabs(truth(i)) < ends_.rounds_to_infinity);
     });
   }
 
+  [[nodiscard]] Extent extent(std::size_t position, const TileMask& among) const override {
+    V lowest = Table::all(kInfinity);
+    V highest = -lowest;
+    V nearest_zero = lowest;
+    Extent extent;
+    extent.has_nan = !where(among, [&](std::size_t i) {
+                        const auto counts = Lanes<V>::mask(among.words[i / TileMask::kWordBits] >>
+                                                           (i % TileMask::kWordBits));
+                        const V value = counts ? argument(position, i) : Table::all(kNan);
+                        lowest = value < lowest ? value : lowest;
+                        highest = value > highest ? value : highest;
+                        nearest_zero = fabs(value) < nearest_zero ? fabs(value) : nearest_zero;
+                        return Table::is_nan(value);
+                      }).none();
+    std::array<std::array<double, Lanes<V>::kCount>, 3> lanes{};
+    Lanes<V>::store(lanes[0].data(), lowest);
+    Lanes<V>::store(lanes[1].data(), highest);
+    Lanes<V>::store(lanes[2].data(), nearest_zero);
+    for (std::size_t lane = 0; lane < Lanes<V>::kCount; ++lane) {
+      const double low = lanes[0][lane];
+      const double high = lanes[1][lane];
+      extent.include({low, high, lanes[2][lane], std::max(-low, high)});
+    }
+    return extent;
+  }
+
   [[nodiscard]] const TileMask& edges() const override { return edges_; }
-  [[nodiscard]] Real approximation(std::size_t i) const override { return truth_[i]; }
-
-  [[nodiscard]] Real margin() const override {
-    if (row_.accuracy == Accuracy::Exact) return 0;
-    return row_.accuracy == Accuracy::Rounded ? kEpsilon : 16 * kEpsilon;
-  }
-
-  [[nodiscard]] Real underflow_margin() const override {
-    if (row_.accuracy != Accuracy::Library) return 0;
-    return std::is_same_v<Number, Real> ? 0x1p-7000L : 0x1p-1000L;
-  }
-
-  [[nodiscard]] UlpError slack() const override {
-    const Format& format = function_.result_format(type_);
-    // Rounded to odd at fewer bits than MPFR's truth, an "exact" double is a little off it.
-    const bool narrowed = !std::is_same_v<Number, Real> && &format != &kInt;
-    const Real relative = margin() + (narrowed ? kEpsilon : 0);
-    return static_cast<UlpError>(relative * static_cast<Real>(Bits{2} << format.precision));
+  [[nodiscard]] Real approximation(std::size_t i) const override {
+    if (!scaled_ || tile_.truth[i] == 0) return tile_.truth[i];
+    return (Real{tile_.truth[i]} + tile_.remainder[i]) / tile_.scale[i];
   }
 
  private:
-  static constexpr Real kEpsilon = std::numeric_limits<Number>::epsilon();
+  TileScreen(const Function& function, const Format& type, const Approximator& approximator)
+      : Screen(margins_of(approximator.accuracy, type, function.result_format(type))),
+        function_(function),
+        type_(type),
+        approximator_(approximator),
+        ends_(range_ends(function.result_format(type))),
+        scaled_(&function.result_format(type) == &kDouble) {}
 
-  using Approximator = void (TileScreen::*)();
-
-  // A loop per row, so that the row's formula is inlined into it.
-  template <std::size_t row>
-  void approximate() {
-    constexpr auto kValue = Table::kRows[row].value;
-    for (std::size_t i = 0; i < kTileSize; i += Lanes<V>::kCount) {
-      Lanes<V>::store(&truth_[i], kValue({argument(0, i), argument(1, i), argument(2, i), type_}));
-    }
-  }
-
-  template <std::size_t... rows>
-  [[nodiscard]] Approximator approximator(std::index_sequence<rows...> /*all*/) const {
-    constexpr std::array kAll{&TileScreen::approximate<rows>...};
-    return kAll[&row_ - Table::kRows.data()];
+  static Approximator approximator_for(const Function& function, const Format& type) {
+    if (&type != &kDouble) return approximator_in<V, keep_as_it_is<V>>(function);
+    return Exponentials<V>::approximator(function).value_or(approximator_of_doubles(function));
   }
 
   static std::uint32_t float_bits(const std::byte* column, std::size_t i) {
@@ -153,19 +155,12 @@ class TileScreen final : public Screen {
       std::uint32_t differences = 0;
       for (std::size_t bit = 0; bit < TileMask::kWordBits; ++bit) {
         const std::size_t i = w * TileMask::kWordBits + bit;
-        differences |=
-            std::bit_cast<std::uint32_t>(static_cast<float>(truth_[i])) ^ float_bits(results, i);
+        differences |= std::bit_cast<std::uint32_t>(static_cast<float>(tile_.truth[i])) ^
+                       float_bits(results, i);
       }
       runs.words[w] = differences == 0 ? ~std::uint64_t{0} : 0;
     }
     return runs;
-  }
-
-  static const typename Table::Row& row_of(const Function& function) {
-    for (const auto& row : Table::kRows) {
-      if (row.operation == function.operation) return row;
-    }
-    throw_missing_approximation(function);
   }
 
   static void widen(const Format& format, const std::byte* from, Column& to) {
@@ -183,9 +178,13 @@ class TileScreen final : public Screen {
   }
 
   [[nodiscard]] V argument(std::size_t position, std::size_t i) const {
-    return Lanes<V>::load(&arguments_[position][i]);
+    return Lanes<V>::load(&tile_.arguments[position][i]);
   }
-  [[nodiscard]] V truth(std::size_t i) const { return Lanes<V>::load(&truth_[i]); }
+  [[nodiscard]] V truth(std::size_t i) const { return Lanes<V>::load(&tile_.truth[i]); }
+  [[nodiscard]] Comparison<V> comparison(std::size_t i) const {
+    return {argument(0, i), truth(i), Lanes<V>::load(&tile_.remainder[i]),
+            Lanes<V>::load(&got_[i])};
+  }
 
   template <class Predicate>
   static TileMask where(const TileMask& among, Predicate holds) {
@@ -211,14 +210,14 @@ class TileScreen final : public Screen {
     return mask;
   }
 
-  alignas(64) std::array<Column, kMaxArity> arguments_{};
+  Columns tile_;
   alignas(64) Column got_{};
-  alignas(64) std::array<Number, kTileSize> truth_{};
   TileMask edges_;
   const Function& function_;
   const Format& type_;
-  const typename Table::Row& row_;
-  Approximator approximate_;
+  Approximator approximator_;
+  RangeEnds ends_;
+  bool scaled_;
 };
 
 }  // namespace clgauge::screen

@@ -30,6 +30,11 @@ struct Lanes<Vector> {
     return value;
   }
   static void store(double* to, Vector value) { std::memcpy(to, &value, sizeof value); }
+  static Words mask(std::uint64_t bits) {
+    Words lanes{};
+    for (int lane = 0; lane < CLGAUGE_LANES; ++lane) lanes[lane] = std::int64_t{1} << lane;
+    return (lanes & static_cast<std::int64_t>(bits)) != 0;
+  }
   static std::uint64_t bits(Words mask) {
 #if CLGAUGE_LANES == 8
     return _mm512_movepi64_mask(std::bit_cast<__m512i>(mask));
@@ -47,8 +52,14 @@ inline Vector copysign(Vector x, Vector sign) {
   return vector_of(words_of(fabs(x)) | (words_of(sign) & INT64_MIN));
 }
 
-// The arguments are floats or halves, so the product is exact.
-inline Vector fma(Vector x, Vector y, Vector z) { return x * y + z; }
+inline Vector fma(Vector x, Vector y, Vector z) {
+#if CLGAUGE_LANES == 8
+  return _mm512_fmadd_pd(x, y, z);
+#else
+  return _mm256_fmadd_pd(x, y, z);
+#endif
+}
+
 inline Vector odd_sum(Vector a, Vector b) { return odd_sum_of_doubles<Vector, Words>(a, b); }
 
 inline constexpr std::int64_t kExponentField = std::int64_t{0x7ff} << 52;
@@ -101,7 +112,6 @@ CLGAUGE_UNARY(log, u35)
 CLGAUGE_UNARY(log10, u10)
 CLGAUGE_UNARY(log1p, u10)
 CLGAUGE_UNARY(log2, u35)
-CLGAUGE_BINARY(pow, u10)
 CLGAUGE_BINARY(remainder, )
 CLGAUGE_UNARY(rint, )
 CLGAUGE_UNARY(round, )
@@ -110,8 +120,14 @@ CLGAUGE_UNARY(sinh, u35)
 CLGAUGE_UNARY(sqrt, )
 CLGAUGE_UNARY(tan, u35)
 CLGAUGE_UNARY(tanh, u35)
-CLGAUGE_UNARY(tgamma, u10)
 CLGAUGE_UNARY(trunc, )
+
+// Far down, the result has vanished from every narrow format, and SLEEF is at its slowest.
+inline Vector tgamma(Vector x) {
+  const Vector pairs = x / 2;
+  if (Lanes<Vector>::bits(!(x < -60)) != 0) return CLGAUGE_SLEEF(tgamma, u10)(x);
+  return copysign(Lanes<Vector>::all(0x1p-900), 0.5 - (pairs - floor(pairs)));
+}
 
 // Near its zeros, all of which lie between -20 and 3, SLEEF's has only an absolute bound.
 inline Vector lgamma(Vector x) {

@@ -12,6 +12,18 @@ namespace {
 constexpr std::size_t kTiles = 3;
 constexpr std::size_t kCount = kTiles * kTileSize - 5;
 
+void check_same_failures(const Failures& found, const Failures& expected,
+                         const Function& function) {
+  CHECK(found.symptoms() == expected.symptoms());
+  CHECK(found.sample() == expected.sample());
+  CHECK(found.lanes(kLaneGroup) == expected.lanes(kLaneGroup));
+  CHECK(found.some_argument_is_nan() == expected.some_argument_is_nan());
+  for (std::size_t i = 0; i < function.arity(); ++i) {
+    CHECK(found.values(i) == expected.values(i));
+    CHECK(found.magnitudes(i) == expected.magnitudes(i));
+  }
+}
+
 // A seeded choice from a function's inputs, with their truths.
 class Trial {
  public:
@@ -53,7 +65,7 @@ class Trial {
       }
     }
     const Tally expected = by_mpfr_alone(rules);
-    for (const InstructionSet instructions : instruction_sets()) {
+    for (const InstructionSet instructions : supported_instruction_sets()) {
       INFO("instruction set " << static_cast<int>(instructions) << ", rarity " << rarity);
       std::array judgings{Judging{&rules, &output, {}}};
       // Past the densely audited tiles, so that the audit cannot stand in for this test.
@@ -65,12 +77,8 @@ class Trial {
       CHECK(tally.beyond_bound == expected.beyond_bound);
       CHECK(tally.records.largest_error == expected.records.largest_error);
       CHECK(tally.records.worst_failure == expected.records.worst_failure);
+      check_same_failures(tally.failures, expected.failures, inputs_.function());
     }
-  }
-
-  [[nodiscard]] std::vector<InstructionSet> instruction_sets() const {
-    return &inputs_.type() == &kDouble ? std::vector{InstructionSet::Portable}
-                                       : supported_instruction_sets();
   }
 
  private:
@@ -91,7 +99,8 @@ class Trial {
                  ? 0
                  : std::clamp(value, -2 * format.overflow(), 2 * format.overflow());
     };
-    const Real allowance = screen.margin() == 0 ? screen.slack() * format.ulp(truth) : 0;
+    const Real allowance =
+        screen.margins().relative == 0 ? screen.margins().slack * format.ulp(truth) : 0;
     return Interval{clamped(range.low) - allowance, clamped(range.high) + allowance}.contains(
         clamped(truth));
   }
@@ -136,7 +145,12 @@ class Trial {
     const Witness witness{kFirstIndex + i, r, got, recorded_error(verdict.error)};
     const bool fails = verdict.outcome == Outcome::Broken && rule.binds();
     if (verdict.outcome != Outcome::Unchecked) input.checked = 1;
-    if (fails) input.failed = 1;
+    if (fails) {
+      input.failed = 1;
+      const double value = rule.result_format().decode(got);
+      input.failures.add({witness.index, r, got}, symptom_of(rule, calls_[i], value, truths_[r][i]),
+                         calls_[i]);
+    }
     if (!fails && (verdict.outcome == Outcome::Broken || verdict.outcome == Outcome::Unbounded))
       input.beyond_bound = 1;
     if (std::isfinite(witness.error) && witness.is_worse_than(input.records.largest_error))
@@ -167,7 +181,7 @@ void check_every_function(const Format& type) {
     if (!function->is_screened(type)) continue;
     INFO(function->name);
     Trial trial(*function, type);
-    for (const InstructionSet instructions : trial.instruction_sets())
+    for (const InstructionSet instructions : supported_instruction_sets())
       trial.check_enclosures(instructions);
     for (const auto& [device, options] : environments) {
       INFO(options << (device.embedded ? ", embedded" : ""));

@@ -1,0 +1,32 @@
+// The threads that share the host's work on a chunk.
+#pragma once
+
+#include <deque>
+#include <functional>
+
+#include "harness/judge/chunk_judge.hpp"
+
+namespace clgauge {
+
+class Jury {
+ public:
+  // `rules` has an entry per probe.
+  Jury(const Inputs& inputs, std::span<const Rules> rules, std::size_t threads);
+
+  [[nodiscard]] Chunk fill(std::uint64_t first_index, std::size_t count,
+                           const WritableColumns& columns);
+  void copy_finite_inputs(const Chunk& chunk, const WritableColumns& to);
+  // A tally for each output, which is of the probe at the same place. `so_far` are the worst cases.
+  std::vector<Tally> judge(const Chunk& chunk, std::span<const Output* const> outputs,
+                           std::span<const Records> so_far);
+
+ private:
+  void in_slices(std::size_t count,
+                 const std::function<void(std::size_t thread, const Slice&)>& work);
+
+  const Inputs& inputs_;
+  std::span<const Rules> rules_;
+  std::deque<ChunkJudge> judges_;  // one per thread
+};
+
+}  // namespace clgauge

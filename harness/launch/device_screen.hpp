@@ -1,0 +1,83 @@
+// The kernels and buffers with which a device makes a stretch of consecutive floats, runs the cases
+// on it and sorts their results, all without a transfer.
+#pragma once
+
+#include "harness/judge/piece_judge.hpp"
+#include "harness/launch/bench.hpp"
+
+namespace clgauge {
+
+// Null if the sweep is not one for it, or the device cannot build it.
+cl::Program build_device_screen(Session& session, Tasks tasks, const Inputs& inputs);
+
+// The most ordinals from a piece's first input to its last.
+std::uint32_t piece_span(const Enumeration& enumeration);
+
+// A value to put in the place of one result while the screen looks.
+struct Plant {
+  std::size_t probe;
+  std::size_t position;
+  std::uint32_t value;
+};
+
+// Some neighbouring pieces, read back. They last until the next are.
+struct Fetched {
+  const std::byte* inputs;
+  std::vector<const Output*> outputs{};  // by probe; the same one for the same results
+  std::deque<Output> distinct{};
+};
+
+class DeviceScreen {
+ public:
+  static constexpr std::size_t kMostPieces = 2048;
+  static constexpr std::size_t kMostFetched = 8;
+
+  // How to run one probe. For each result, `first_sieve` is followed by a sieve per piece.
+  struct Order {
+    bool runs = true;
+    std::size_t first_sieve = 0;
+    std::array<QuietErrors, kMaxResults> quiet{};
+  };
+
+  DeviceScreen(Session& session, std::span<const Probe> probes, const Inputs& inputs,
+               const cl::Program& program, std::size_t most_pieces);
+
+  // Where the sieves of this binade's waves find their turns. `make` is called if they are new.
+  std::uint32_t first_turn(unsigned exponent_field, const std::function<Turns()>& make);
+  // The reports are by probe, then result, then piece.
+  std::vector<PieceReport> run(std::uint64_t first_index, std::size_t pieces,
+                               std::span<const PieceSieve> sieves, std::span<const Order> orders,
+                               const std::optional<Plant>& plant);
+  Fetched fetch(std::size_t first_piece, std::size_t pieces, std::span<const Order> orders);
+
+ private:
+  // More than a stretch has binades.
+  static constexpr std::size_t kTurnSlots = (kMostPieces * kPieceSize >> kFloatFractionBits) + 3;
+
+  template <class... Arguments>
+  void enqueue(cl::Kernel& kernel, const Arguments&... arguments);
+  void launch(std::size_t probe, std::span<const cl::Buffer> results, std::size_t poison);
+  [[nodiscard]] std::span<const cl::Buffer> results_of(std::size_t probe) const;
+  // Does not wait. `buffer` indexes `buffers_`.
+  [[nodiscard]] const std::byte* start_reading(std::size_t buffer, std::size_t first_piece,
+                                               std::size_t pieces) const;
+
+  const Enumeration& enumeration_;
+  std::size_t pieces_ = 0;  // of the last run
+  std::size_t results_per_probe_;
+  std::size_t items_;
+  cl::CommandQueue queue_;
+  cl::Kernel enumerate_;
+  cl::Kernel fill_;
+  cl::Kernel sift_;
+  std::vector<ProbeKernel> kernels_;
+  std::vector<cl::Buffer> buffers_;  // the inputs, the results of each probe, and a spare set
+  cl::Buffer sieves_;
+  cl::Buffer turns_;
+  cl::Buffer reports_;
+  std::array<std::optional<unsigned>, kTurnSlots> turns_held_{};
+  std::array<cl_uint, 2> planted_{};  // the true result, and what takes its place
+  MirroredBuffer fetched_;            // room for kMostFetched pieces of each buffer
+};
+
+}  // namespace clgauge

@@ -1,0 +1,273 @@
+#include "harness/launch/screening.hpp"
+
+#include <fmt/core.h>
+
+#include "harness/inputs/hard_places.hpp"
+#include "harness/launch/poison.hpp"
+
+namespace clgauge {
+namespace {
+
+// Reading pieces back costs about this many times what running them on the host's inputs does.
+constexpr std::size_t kCostOfDoubt = 6;
+constexpr std::size_t kLongestRest = 16;
+
+// A result that the rule forbids, often by the least step; or else the poison.
+std::uint32_t known_bad_value(const Rule& rule, const Call& call, Random& random) {
+  const Format& format = rule.result_format();
+  const Real truth = rule.function->truth(call);
+  const Interval permitted = permitted_results(rule, call, truth);
+  const std::array candidates{neighbour(format, format.encode(permitted.low), -1),
+                              neighbour(format, format.encode(permitted.high), 1),
+                              format.encode(-truth), format.encode(std::isnan(truth) ? 1 : kNan),
+                              poison_bits(format, 0)};
+  const Bits chosen = random.one_of(candidates);
+  const bool is_broken = judge(rule, call, format.decode(chosen), truth).outcome == Outcome::Broken;
+  return static_cast<std::uint32_t>(is_broken ? chosen : poison_bits(format, 0));
+}
+
+}  // namespace
+
+// An error of the driver here may be the screen's doing, so the host's way gets to show whose it
+// is.
+template <class Work>
+auto Screening::on_device(Work work) {
+  std::string problem;
+  {
+    const Watch watch = session_.parent.watch(device_ ? Step::Launch : Step::FirstLaunch, tasks_);
+    try {
+      if (!device_) device_.emplace(session_, probes_, inputs_, setup_.program, setup_.most_pieces);
+      return work(*device_);
+    } catch (const cl::Error& error) {
+      problem = describe(error);
+    }
+  }
+  throw Distrust(problem);
+}
+
+class Screening::Stretch {
+ public:
+  Stretch(Screening& owner, std::uint64_t first_index, std::size_t count,
+          std::span<const Records> so_far)
+      : owner_(owner),
+        rules_(owner.rules_),
+        count_(count),
+        first_index_(first_index),
+        at_start_(so_far),
+        records_(so_far.begin(), so_far.end()),
+        orders_(rules_.size()),
+        tallies_(rules_.size()) {
+    const Enumeration& enumeration = *owner.inputs_.enumeration();
+    const auto input = [&](std::int64_t ordinal) {
+      return kFloat.decode(kFloat.at_ordinal(ordinal));
+    };
+    for (std::uint64_t index = first_index; places_.size() < count_; index += kPieceSize) {
+      first_ordinals_.push_back(enumeration.ordinal(index));
+      places_.push_back({index, input(first_ordinals_.back()),
+                         input(enumeration.ordinal(index + kPieceSize - 1))});
+    }
+    for (PieceFitter& fitter : owner.fitters_) pieces_.push_back(fitter.fit(first_ordinals_));
+  }
+
+  // False if the stretch is better left to the host.
+  bool prepare() {
+    for (const std::vector<Piece>& pieces : pieces_) {
+      if (kCostOfDoubt * std::ranges::count(pieces, Piece::Shape::Unfitted, &Piece::shape) > count_)
+        return false;
+    }
+    for (std::size_t probe = 0; probe < rules_.size(); ++probe) {
+      const std::size_t twin = std::ranges::find(rules_, rules_[probe]) - rules_.begin();
+      if (twin < probe) {
+        orders_[probe] = orders_[twin];
+      } else if (!order(probe)) {
+        return false;
+      }
+      for (std::size_t result = 0; result < pieces_.size(); ++result) {
+        judges_.emplace_back(rules_[probe][result], at_start_[probe], first_index_,
+                             owner_.fitters_[result].slack());
+        orders_[probe].quiet[result] = judges_.back().quiet();
+      }
+    }
+    return true;
+  }
+
+  void screen() {
+    choose_plant();
+    reports_ = owner_.on_device([&](DeviceScreen& device) {
+      for (std::size_t i = 0; i < sieves_.size(); ++i) {
+        if (sieves_[i].shape < static_cast<std::uint32_t>(Piece::Shape::Wave)) continue;
+        const auto field = static_cast<unsigned>(
+            kFloat.at_ordinal(first_ordinals_[i % count_]) >> kFloatFractionBits & 0xffU);
+        sieves_[i].first_turn =
+            device.first_turn(field, [&] { return owner_.fitters_[0].turns(field); });
+      }
+      return device.run(first_index_, count_, sieves_, orders_, plant_);
+    });
+  }
+
+  // Returns how many pieces were read back.
+  std::size_t settle(Jury& jury, Tracer& tracer) {
+    std::vector<std::size_t> doubtful;
+    std::vector<Verdicts> verdicts(rules_.size());
+    for (std::size_t piece = 0; piece < count_; ++piece) {
+      const bool is_settled = find_verdicts(piece, verdicts);
+      const bool is_planted = plant_ && plant_->position / kPieceSize == piece;
+      if (is_planted && verdicts[plant_->probe][0] && !verdicts[plant_->probe][0]->broken)
+        throw Distrust("it passed a planted wrong result");
+      if (!is_settled || is_planted || tracer.traces(places_[piece].first_index, kPieceSize)) {
+        doubtful.push_back(piece);
+      } else if (is_audited_piece(places_[piece].first_index / kPieceSize)) {
+        audit(piece, verdicts, judge_on_host(piece, 1, jury, tracer));
+      } else {
+        for (std::size_t probe = 0; probe < rules_.size(); ++probe)
+          count(tallies_[probe], probe, piece, verdicts[probe]);
+      }
+    }
+    for (std::size_t i = 0, length = 1; i < doubtful.size(); i += std::exchange(length, 1)) {
+      while (i + length < doubtful.size() && doubtful[i + length] == doubtful[i] + length &&
+             length < DeviceScreen::kMostFetched)
+        ++length;
+      judge_on_host(doubtful[i], length, jury, tracer);
+    }
+    return doubtful.size();
+  }
+
+  std::vector<Tally> tallies() && { return std::move(tallies_); }
+
+ private:
+  using Verdicts = std::array<std::optional<PieceVerdict>, kMaxResults>;
+
+  // The device's inputs have no stand-ins, so a rule must cover all of the stretch or none.
+  bool order(std::size_t probe) {
+    const auto coverage = [&](std::size_t piece) {
+      return covers(rules_[probe][0], pieces_[0][piece], places_[piece]);
+    };
+    for (std::size_t piece = 0; piece < count_; ++piece) {
+      if (!coverage(piece) || coverage(piece) != coverage(0)) return false;
+    }
+    orders_[probe] = {coverage(0) == true, sieves_.size()};
+    for (std::size_t result = 0; result < pieces_.size(); ++result) {
+      for (std::size_t piece = 0; piece < count_; ++piece)
+        sieves_.push_back(sieve_for(rules_[probe][result], pieces_[result][piece], places_[piece]));
+    }
+    return true;
+  }
+
+  void choose_plant() {
+    Random random(0, first_index_);
+    const std::size_t probe = random.bits() % rules_.size();
+    const std::size_t position = random.bits() % (count_ * kPieceSize);
+    if (!orders_[probe].runs) return;
+    const Inputs& inputs = owner_.inputs_;
+    const Call call = inputs.function().call(inputs.at(first_index_ + position), kFloat);
+    plant_ = {probe, position, known_bad_value(rules_[probe][0], call, random)};
+  }
+
+  // False unless every result of every case has one.
+  bool find_verdicts(std::size_t piece, std::span<Verdicts> verdicts) {
+    bool has_all = true;
+    for (std::size_t i = 0; i < judges_.size(); ++i) {
+      const std::size_t probe = i / pieces_.size();
+      const std::size_t result = i % pieces_.size();
+      if (!orders_[probe].runs) continue;
+      verdicts[probe][result] =
+          judges_[i].verdict(pieces_[result][piece], places_[piece], reports_[i * count_ + piece]);
+      has_all &= verdicts[probe][result].has_value();
+    }
+    return has_all;
+  }
+
+  void count(Tally& tally, std::size_t probe, std::size_t piece, const Verdicts& verdicts) const {
+    if (!orders_[probe].runs) return;
+    const std::array both{verdicts[0].value_or(PieceVerdict{}),
+                          verdicts[1].value_or(PieceVerdict{})};
+    add_piece(tally, rules_[probe], places_[piece], std::span(both).first(pieces_.size()));
+  }
+
+  std::vector<Tally> judge_on_host(std::size_t first_piece, std::size_t pieces, Jury& jury,
+                                   Tracer& tracer) {
+    const Fetched fetched = owner_.on_device(
+        [&](DeviceScreen& device) { return device.fetch(first_piece, pieces, orders_); });
+    AlignedBytes inputs(pieces * kPieceSize * kFloat.bytes);
+    const Chunk chunk =
+        jury.fill(places_[first_piece].first_index, pieces * kPieceSize, {inputs.data()});
+    if (std::memcmp(inputs.data(), fetched.inputs, inputs.size()) != 0)
+      throw Distrust("it made the wrong inputs");
+    std::vector<Tally> found = jury.judge(chunk, fetched.outputs, records_);
+    for (std::size_t probe = 0; probe < found.size(); ++probe) {
+      tracer.collect(probe, chunk.first_index, chunk.count, *fetched.outputs[probe]);
+      tallies_[probe].merge(found[probe]);
+      records_[probe].keep_worse(found[probe].records);
+    }
+    return found;
+  }
+
+  void audit(std::size_t piece, std::span<const Verdicts> verdicts,
+             std::span<const Tally> found) const {
+    const PiecePlace& place = places_[piece];
+    const auto is_missed = [&](const Witness& witness, const Witness& record) {
+      return witness.index - place.first_index < kPieceSize && witness.is_worse_than(record);
+    };
+    for (std::size_t probe = 0; probe < found.size(); ++probe) {
+      Tally claimed;
+      count(claimed, probe, piece, verdicts[probe]);
+      const Tally& real = found[probe];
+      if (claimed.checked != real.checked || claimed.failed != real.failed ||
+          claimed.beyond_bound != real.beyond_bound ||
+          claimed.failures.symptoms() != real.failures.symptoms() ||
+          is_missed(real.records.largest_error, at_start_[probe].largest_error) ||
+          is_missed(real.records.worst_failure, at_start_[probe].worst_failure)) {
+        throw Distrust(fmt::format("the host's audit of the inputs from {:a} on contradicts it",
+                                   place.first_input));
+      }
+    }
+  }
+
+  Screening& owner_;
+  std::span<const Rules> rules_;
+  std::size_t count_;  // of pieces
+  std::uint64_t first_index_;
+  std::span<const Records> at_start_;
+  std::vector<Records> records_;
+  std::vector<std::int64_t> first_ordinals_;
+  std::vector<PiecePlace> places_;
+  std::vector<std::vector<Piece>> pieces_;  // by result
+  std::vector<PieceSieve> sieves_;
+  std::vector<DeviceScreen::Order> orders_;
+  std::vector<PieceJudge> judges_;  // by probe, then result
+  std::optional<Plant> plant_;
+  std::vector<PieceReport> reports_;
+  std::vector<Tally> tallies_;
+};
+
+Screening::Screening(Session& session, std::span<const Probe> probes, std::span<const Rules> rules,
+                     const Inputs& inputs, ScreeningSetup setup)
+    : session_(session),
+      probes_(probes),
+      rules_(rules),
+      inputs_(inputs),
+      setup_(std::move(setup)),
+      tasks_(tasks_of_probes(probes)) {
+  for (const Function* result : inputs.function().results())
+    fitters_.emplace_back(*result, piece_span(*inputs.enumeration()));
+}
+
+bool Screening::skips_turn() {
+  if (rests_left_ == 0) return false;
+  --rests_left_;
+  return true;
+}
+
+std::optional<std::vector<Tally>> Screening::run_stretch(std::uint64_t first_index,
+                                                         std::size_t pieces,
+                                                         std::span<const Records> so_far,
+                                                         Jury& jury, Tracer& tracer) {
+  Stretch stretch(*this, first_index, pieces, so_far);
+  if (!stretch.prepare()) return std::nullopt;
+  stretch.screen();
+  const bool was_wasted = kCostOfDoubt * stretch.settle(jury, tracer) > 2 * pieces;
+  rests_left_ = last_rest_ = was_wasted ? std::min(2 * last_rest_ + 1, kLongestRest) : 0;
+  return std::move(stretch).tallies();
+}
+
+}  // namespace clgauge

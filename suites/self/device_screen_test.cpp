@@ -1,0 +1,113 @@
+// The device's screen must change no result, and a broken one must be found out.
+#include "suites/catch.hpp"
+#include "suites/self/program.hpp"
+
+namespace clgauge::test {
+namespace {
+
+constexpr std::string_view kDistrusted = "the device's screen failed";
+
+// A range needs 2^25 floats, or four binades, for the device to screen it.
+Finished sweep_range(const std::string& arguments, const Json& faults) {
+  return run("--type float --samples 4294967296 --flags default " + arguments, faults);
+}
+
+const Json& cases_of(const Finished& finished) {
+  return finished.results.at("devices").at(0).at("cases");
+}
+
+Json planting(const std::vector<std::pair<std::string, std::string>>& changes) {
+  Json faults;
+  for (const auto& [call, planted] : changes)
+    faults["replace"].push_back(replacing(call, planted)["replace"][0]);
+  return faults;
+}
+
+Finished screened_as_on_host(const std::string& arguments, const Json& faults) {
+  Finished screened = sweep_range(arguments, faults);
+  CHECK(!contains(screened.out, std::string(kDistrusted)));
+  CHECK(Json::diff(cases_of(sweep_range(arguments + " --host-only", faults)), cases_of(screened)) ==
+        Json::array());
+  return screened;
+}
+
+TEST_CASE("the device's screen finds a single wrong result, whatever its kind") {
+  const Finished found = screened_as_on_host(
+      "--width 1 --range -1024:-16 --function exp,exp2,log,tan,tgamma,cbrt,ilogb",
+      planting({{"exp(x)", "x == -0x1.234568p+5f ? as_float(as_int(exp(x)) + 5) : exp(x)"},
+                {"exp2(x)", "x == -0x1.234568p+9f ? 0x1p-147f : exp2(x)"},
+                {"log(x)", "x == -0x1.234568p+8f ? INFINITY : log(x)"},
+                {"tan(x)", "x == -0x1.234568p+9f ? as_float(as_int(tan(x)) - 9) : tan(x)"},
+                {"tgamma(x)",
+                 "x == -301 ? 0 : x == floor(x) ? NAN : x < -48 ? 0 : (float)tgamma((double)x)"},
+                {"cbrt(x)", "x == -0x1.234568p+6f ? results[i] : cbrt(x)"},
+                {"ilogb(x)", "x == -0x1.234568p+7f ? 8 : ilogb(x)"}}));
+  for (const Json& result : cases_of(found)) {
+    INFO(result["id"]);
+    CHECK(result["checked"] == 6 * (1 << 23) + 1);
+    CHECK(result["failed"] == 1);
+  }
+  CHECK(found.at("tgamma/float/default")["worst"]["inputs"][0] == "-0x1.2dp+8");
+  CHECK(found.at("cbrt/float/default")["kinds"][0]["kind"] == "unwritten");
+}
+
+TEST_CASE("the device's screen counts a driver that is wrong throughout as the host does") {
+  const Finished found = screened_as_on_host(
+      "--width 1 --range 0x1p23:0x1p28 --function "
+      "log,sinpi,acos,sqrt,cosh,frexp,native_log,native_exp",
+      planting({{"log(x)", "log2(x)"},
+                {"sinpi(x)", "-0.0f"},
+                {"acos(x)", "x"},
+                {"sqrt(x)", "NAN"},
+                {"cosh(x)", "MAXFLOAT"},
+                {"frexp(x, &second)", "frexp(2 * x, &second)"},
+                {"native_log(x)", "1.001f * log(x)"}}));
+  for (const std::string function : {"log", "sinpi", "acos", "sqrt", "cosh", "frexp"})
+    CHECK(found.at(function + "/float/default")["failed"] == 5 * (1 << 23) + 1);
+  CHECK(found.at("native_log/float/default")["beyond_bound"] == 5 * (1 << 23) + 1);
+  CHECK(found.status_of("native_exp/float/default") == "skip");
+}
+
+TEST_CASE("the device's screen serves every width, and relaxed and flushing rules") {
+  const Finished found = run(
+      "--type float --samples 4294967296 --flags default,fast-relaxed,denorms-zero --width 3,16 "
+      "--range 0.125:2.5 --function log",
+      replacing("log(x)", "x == 0x1.234568p-2f ? log(x) * 1.001f : log(x)"));
+  CHECK(!contains(found.out, std::string(kDistrusted)));
+  REQUIRE(cases_of(found).size() == 6);
+  for (const Json& result : cases_of(found)) CHECK(result["failed"] == 1);
+}
+
+TEST_CASE("a device's screen that is broken changes no result") {
+  const std::string arguments = "--width 1 --range 1:17 --function sqrt";
+  const Json planted = replacing("sqrt(x)", "x == 0x1.234568p+3f ? 3 : sqrt(x)");
+  const Finished on_host = sweep_range(arguments + " --host-only", planted);
+  REQUIRE(on_host.at("sqrt/float/default")["failed"] == 1);
+  const auto rewritten = [&](const std::string& text, const std::string& broken) {
+    Json faults = planted;
+    faults["replace"].push_back({text, broken});
+    return faults;
+  };
+  const auto misbehaving = [&](const std::string& step, const std::string& action) {
+    Json faults = planted;
+    faults[step] = {{"if", "sift"}, {"do", action}};
+    return faults;
+  };
+  const std::vector<std::pair<Json, std::string>> sabotage{
+      {rewritten("found | alike", "kNear"), "it passed a planted wrong result"},
+      {rewritten("found | alike", "kFar"), "audit"},
+      {rewritten("rank / GAP + 1;", "rank / GAP;"), "it made the wrong inputs"},
+      {misbehaving("launch", "error"), "CL_OUT_OF_RESOURCES"},
+      {misbehaving("launch", "crash"), "the process died"},
+      {misbehaving("launch", "nothing"), ""},
+      {misbehaving("build", "error"), ""}};
+  for (const auto& [faults, note] : sabotage) {
+    INFO(faults);
+    const Finished finished = sweep_range(arguments, faults);
+    CHECK(cases_of(finished) == cases_of(on_host));
+    CHECK(contains(finished.out, note));
+  }
+}
+
+}  // namespace
+}  // namespace clgauge::test
