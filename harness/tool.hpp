@@ -15,7 +15,8 @@ struct ToolRun {
   std::string output;  // standard output and error together
 };
 
-// Nothing if the program cannot be started. It runs in `folder`, and never outlives this process.
+// Nothing if the program cannot be started. It runs in `folder`. Neither it nor what it starts
+// outlives the call, however this process ends.
 std::optional<ToolRun> run_tool(const std::vector<std::string>& words,
                                 const std::filesystem::path& folder,
                                 std::chrono::duration<double> limit,
