@@ -57,6 +57,11 @@ std::optional<std::string> exceeded_limit(const Session& session, const cl::Kern
                        evaluator::volume(launch.local));
   std::array<std::size_t, 4> bytes{};
   std::size_t largest_buffer = 0;
+  const auto arguments_in = [&](Space space) -> std::size_t {
+    return std::ranges::count(launch.arguments, space, &evaluator::Argument::space);
+  };
+  const std::size_t pointer_bytes = (launch.arguments.size() - arguments_in(Space::Private)) *
+                                    device.getInfo<CL_DEVICE_ADDRESS_BITS>() / 8;
   for (const evaluator::Object& object : variables) {
     if (object.space != Space::Private)
       bytes.at(static_cast<std::size_t>(object.space)) += object.size;
@@ -74,7 +79,9 @@ std::optional<std::string> exceeded_limit(const Session& session, const cl::Kern
     return "the device has too little local memory";
   if (exceeds(used(Space::Constant), device.getInfo<CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE>()))
     return "the device has too little constant memory";
-  if (exceeds(used(Space::Private), device.getInfo<CL_DEVICE_MAX_PARAMETER_SIZE>()))
+  if (exceeds(arguments_in(Space::Constant), device.getInfo<CL_DEVICE_MAX_CONSTANT_ARGS>()))
+    return "the device takes fewer __constant arguments";
+  if (exceeds(used(Space::Private) + pointer_bytes, device.getInfo<CL_DEVICE_MAX_PARAMETER_SIZE>()))
     return "the device takes fewer bytes of arguments";
   if (exceeds(largest_buffer, device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()))
     return "the device cannot allocate so large a buffer";

@@ -36,11 +36,14 @@ std::vector<Version> languages_of(const cl::Device& device, Version api) {
   return languages;
 }
 
-// A device without the type may refuse the query.
+// A device without the type may refuse the query. Any other error must not pass for "no subnormals
+// and no infinities", which would loosen the rules.
 cl_device_fp_config config_of(const cl::Device& device, cl_device_info query) {
   cl_device_fp_config config = 0;
-  return clGetDeviceInfo(device(), query, sizeof config, &config, nullptr) == CL_SUCCESS ? config
-                                                                                         : 0;
+  const cl_int status = clGetDeviceInfo(device(), query, sizeof config, &config, nullptr);
+  if (status == CL_INVALID_VALUE || status == CL_INVALID_OPERATION) return 0;
+  if (status != CL_SUCCESS) throw cl::Error(status, "clGetDeviceInfo");
+  return config;
 }
 
 FormatSupport support_from(cl_device_fp_config config, bool supported) {

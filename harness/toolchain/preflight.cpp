@@ -32,6 +32,8 @@ std::optional<std::string> objection_to_flags(Session& session, const Task& task
 }  // namespace
 
 std::optional<std::string> Preflight::objection(Session& session, const Task& task) {
+  if (!session.device.getInfo<CL_DEVICE_ENDIAN_LITTLE>())
+    return "the device is big-endian, and clgauge does not swap bytes";
   if (!session.image.empty()) {
     const Watch watch = session.parent.watch(Step::Build, Tasks());
     if (const Build loaded = session.build("", task.options); !loaded.succeeded())
@@ -41,6 +43,9 @@ std::optional<std::string> Preflight::objection(Session& session, const Task& ta
   } else if (session.toolchain) {
     if (!loads_images_) loads_images_ = builds(session, "kernels/cl/ilogb_macros.cl");
     if (!*loads_images_) return "the device does not load what the toolchain makes";
+  } else if (session.info.capabilities.embedded &&
+             !session.device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>()) {
+    return "the device has no compiler; give --toolchain or --images";
   }
   if (!session.info.capabilities.double_precision.supported && !task.what.is_whole_kernel() &&
       task.what.overload().computes_in(kDouble)) {

@@ -10,6 +10,9 @@
 //   "platform": NAME                  renames the platform
 //   "build":    {"if": TEXT, "do": ACTION}   for programs whose source or options hold TEXT
 //   "launch":   {"if": TEXT, "do": ACTION}   for kernels whose name holds TEXT
+//   "fail":     {"call": TEXT, "nth": N}     calls whose name holds TEXT run out of memory; with
+//                                     `nth`, only that one of each process. Every call is listed in
+//                                     the file `api-calls`, and those that failed in `api-errors`
 //   "flush_host": true                leaves the calling thread flushing subnormals
 // ACTION is "crash", "hang", "error", "nothing", "crash in company" (of other kernels), "crash
 // once" (it leaves a file named `once`) or "wait for go" (until there is a file of that name).
@@ -19,6 +22,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <csignal>
 #include <cstring>
 #include <filesystem>
@@ -96,7 +100,7 @@ cl_int get_device_info(cl_device_id device, cl_device_info name, std::size_t roo
     return answer(text.c_str(), text.size() + 1, room, out, size_out);
   }
   const cl_bitfield bits = planted;
-  return answer(&bits, sizeof bits, room, out, size_out);
+  return answer(&bits, room == sizeof(cl_uint) ? room : sizeof bits, room, out, size_out);
 }
 
 cl_int get_platform_info(cl_platform_id platform, cl_platform_info name, std::size_t room,
@@ -196,6 +200,78 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                                         wait_list, event);
 }
 
+bool must_fail(std::string_view call) {
+  static std::atomic<int> seen = 0;
+  const json& wanted = faults()["fail"];
+  const std::string line = std::string(call) + '\n';
+  std::ofstream("api-calls", std::ios::app) << line;
+  if (call.find(wanted["call"].get<std::string>()) == std::string_view::npos) return false;
+  if (const int number = ++seen; number != wanted.value("nth", number)) return false;
+  std::ofstream("api-errors", std::ios::app) << line;
+  return true;
+}
+
+template <auto member, class Result, class... Arguments>
+void make_fallible(const char* name, Result (*&call)(Arguments...)) {
+  static const char* const own_name = name;
+  static const auto next = call != nullptr ? call : driver->*member;
+  call = [](Arguments... arguments) -> Result {
+    if (!must_fail(own_name)) return next(arguments...);
+    if constexpr (std::is_same_v<Result, cl_int>) {
+      return CL_OUT_OF_HOST_MEMORY;
+    } else {
+      cl_int* const status = std::get<sizeof...(Arguments) - 1>(std::tuple(arguments...));
+      if (status != nullptr) *status = CL_OUT_OF_HOST_MEMORY;
+      return nullptr;
+    }
+  };
+}
+
+#define FALLIBLE(call) make_fallible<&cl_icd_dispatch::call>(#call, layer.call)
+
+void make_calls_fallible() {
+  FALLIBLE(clBuildProgram);
+  FALLIBLE(clCreateBuffer);
+  FALLIBLE(clCreateCommandQueue);
+  FALLIBLE(clCreateCommandQueueWithProperties);
+  FALLIBLE(clCreateContext);
+  FALLIBLE(clCreateKernel);
+  FALLIBLE(clCreateProgramWithBinary);
+  FALLIBLE(clCreateProgramWithIL);
+  FALLIBLE(clCreateProgramWithSource);
+  FALLIBLE(clEnqueueCopyBuffer);
+  FALLIBLE(clEnqueueFillBuffer);
+  FALLIBLE(clEnqueueMapBuffer);
+  FALLIBLE(clEnqueueNDRangeKernel);
+  FALLIBLE(clEnqueueReadBuffer);
+  FALLIBLE(clEnqueueUnmapMemObject);
+  FALLIBLE(clEnqueueWriteBuffer);
+  FALLIBLE(clFinish);
+  FALLIBLE(clFlush);
+  FALLIBLE(clGetContextInfo);
+  FALLIBLE(clGetDeviceIDs);
+  FALLIBLE(clGetDeviceInfo);
+  FALLIBLE(clGetKernelWorkGroupInfo);
+  FALLIBLE(clGetPlatformIDs);
+  FALLIBLE(clGetPlatformInfo);
+  FALLIBLE(clGetProgramBuildInfo);
+  FALLIBLE(clGetProgramInfo);
+  FALLIBLE(clReleaseCommandQueue);
+  FALLIBLE(clReleaseContext);
+  FALLIBLE(clReleaseDevice);
+  FALLIBLE(clReleaseKernel);
+  FALLIBLE(clReleaseMemObject);
+  FALLIBLE(clReleaseProgram);
+  FALLIBLE(clRetainCommandQueue);
+  FALLIBLE(clRetainContext);
+  FALLIBLE(clRetainDevice);
+  FALLIBLE(clRetainKernel);
+  FALLIBLE(clRetainMemObject);
+  FALLIBLE(clRetainProgram);
+  FALLIBLE(clSetKernelArg);
+  FALLIBLE(clWaitForEvents);
+}
+
 }  // namespace
 
 // The parameter names are those of the loader's header.
@@ -215,6 +291,7 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch,
   layer.clBuildProgram = build_program;
   layer.clEnqueueNDRangeKernel = launch;
   if (faults().contains("board")) act_as_board();
+  if (faults().contains("fail")) make_calls_fallible();
   *layer_dispatch_ret = &layer;
   *num_entries_ret = std::min<cl_uint>(num_entries, sizeof layer / sizeof(void*));
   return CL_SUCCESS;
