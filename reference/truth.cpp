@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <stdexcept>
 
 namespace clgauge::truth {
 namespace {
@@ -26,6 +27,8 @@ void set_to_one_degree(mpfr_ptr angle) {
 }  // namespace
 
 Workspace::Workspace() {
+  // Its functions change the exponent range and the flags while they work.
+  if (mpfr_buildopt_tls_p() == 0) throw std::runtime_error("this MPFR is not built for threads");
   mpfr_inits2(kDouble.precision, x, y, z, static_cast<mpfr_ptr>(nullptr));
   mpfr_init2(result, kRealDigits - 1);
 }
