@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
@@ -26,8 +28,22 @@ std::string read_user_file(const std::filesystem::path& path, std::size_t limit)
   return text;
 }
 
+std::string clean_text(std::string bytes, const std::string& origin) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (bytes.find('\0') != std::string::npos)
+    throw UsageError(origin + " holds zero bytes; if it is UTF-16, save it as UTF-8");
+  if (bytes.starts_with(kByteOrderMark)) bytes.erase(0, kByteOrderMark.size());
+  boost::replace_all(bytes, "\r\n", "\n");
+  std::ranges::replace(bytes, '\r', '\n');
+  return bytes;
+}
+
 void write_file(const std::filesystem::path& path, std::string_view text) {
-  const std::filesystem::path partial = path.string() + ".partial";
+  // Renaming would put a file in the place of a link, a pipe or a device.
+  if (std::filesystem::is_other(path))
+    throw UsageError(fmt::format("cannot write {}: it is not a regular file", path.string()));
+  const std::filesystem::path target = std::filesystem::weakly_canonical(path);
+  const std::filesystem::path partial = target.string() + ".partial";
   std::ofstream file(partial, std::ios::binary);
   file << text;
   file.close();
@@ -37,7 +53,7 @@ void write_file(const std::filesystem::path& path, std::string_view text) {
     std::filesystem::remove(partial, ignored);
     throw std::system_error(cause, "cannot write " + path.string());
   }
-  std::filesystem::rename(partial, path);
+  std::filesystem::rename(partial, target);
 }
 
 ScratchFolder::ScratchFolder() {

@@ -10,6 +10,10 @@ namespace clgauge {
 // Throws UsageError if it cannot be read or holds more than `limit` bytes.
 std::string read_user_file(const std::filesystem::path& path, std::size_t limit);
 
+// Without a byte-order mark, and with every line ending in \n. Throws UsageError, naming `origin`,
+// if these bytes are not text.
+std::string clean_text(std::string bytes, const std::string& origin);
+
 // Replaces the file only once all of `text` is written, so that a failure loses nothing.
 void write_file(const std::filesystem::path& path, std::string_view text);
 

@@ -48,6 +48,8 @@ std::vector<std::string> words_of(const std::string& text) {
 
 std::string suggestion(std::string_view typed, const std::vector<std::string>& known) {
   constexpr std::size_t kMostToList = 16;
+  constexpr std::size_t kLongerThanAnyName = 100;
+  typed = typed.substr(0, kLongerThanAnyName);
   const auto distance = [&](const std::string& name) { return edit_distance(typed, name); };
   const auto nearest = std::ranges::min_element(known, {}, distance);
   if (nearest != known.end() && distance(*nearest) <= std::min<std::size_t>(2, typed.size() / 2)) {
@@ -73,7 +75,7 @@ std::string shell_word(std::string_view text) {
 double parse_real(const std::string& text) {
   char* rest = nullptr;
   const double value = std::strtod(text.c_str(), &rest);
-  return !text.empty() && *rest == '\0' ? value : std::nan("");
+  return !text.empty() && rest == text.c_str() + text.size() ? value : std::nan("");
 }
 
 std::string fingerprint(std::string_view bytes) {

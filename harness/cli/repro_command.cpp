@@ -76,7 +76,7 @@ std::string last_good_in(const Baseline& baseline, const DeviceInfo& device,
   const std::optional<std::size_t> section = baseline.section_for(device);
   if (!section) return "";
   const DeviceBaseline& known = baseline.sections[*section];
-  const auto entry = known.cases.find(id);
+  const auto entry = known.cases.find(lowercase(id));
   return entry != known.cases.end() && (entry->second.kind == "ok" || entry->second.kind == "fixed")
              ? known.driver
              : "";

@@ -23,11 +23,13 @@ void Channel::send(std::string line) const {
 std::optional<std::string> Channel::receive(Clock::time_point deadline) {
   using std::chrono::milliseconds;
   while (!closed_) {
-    if (const std::size_t end = buffer_.find('\n'); end != std::string::npos) {
+    if (const std::size_t end = buffer_.find('\n', searched_); end != std::string::npos) {
       std::string line = buffer_.substr(0, end);
       buffer_.erase(0, end + 1);
+      searched_ = 0;
       return line;
     }
+    searched_ = buffer_.size();
     const auto wait = std::clamp<milliseconds::rep>(
         std::chrono::ceil<milliseconds>(deadline - Clock::now()).count(), 0, INT32_MAX);
     pollfd readable{socket_, POLLIN, 0};

@@ -28,6 +28,7 @@ class Channel {
  private:
   int socket_;
   std::string buffer_;
+  std::size_t searched_ = 0;  // so much of `buffer_` holds no line end
   bool closed_ = false;
 };
 

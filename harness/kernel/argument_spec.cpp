@@ -7,10 +7,10 @@
 #include <map>
 
 #include "harness/errors.hpp"
+#include "harness/files.hpp"
 #include "harness/inputs/special_values.hpp"
 #include "harness/plan/selection.hpp"
 #include "harness/text.hpp"
-#include "harness/translate/source_file.hpp"
 #include "reference/evaluator/integer_arithmetic.hpp"
 
 namespace clgauge {
@@ -18,19 +18,27 @@ namespace {
 
 using evaluator::Scalar;
 
-Real parse_number(const std::string& text) {
+std::optional<Real> c_number(const std::string& text) {
   char* rest = nullptr;
   const Real number = std::strtold(text.c_str(), &rest);
   const std::string suffix = lowercase(rest);
   if (rest == text.c_str() || suffix.size() > 2 ||
       suffix.find_first_not_of("fulh") != std::string::npos)
-    throw UsageError(fmt::format("'{}' is not a number", text.substr(0, 40)));
-  return suffix == "f" ? kFloat.round(number) : number;
+    return std::nullopt;
+  const Real value = suffix == "f" ? kFloat.round(number) : number;
+  if (std::isinf(value) && !boost::icontains(text, "inf"))
+    throw UsageError(
+        fmt::format("'{}' is too large; an infinity is written inf", text.substr(0, 40)));
+  return value;
 }
 
 std::vector<Real> parse_numbers(const std::vector<std::string>& texts) {
   std::vector<Real> numbers;
-  std::ranges::transform(texts, std::back_inserter(numbers), parse_number);
+  for (const std::string& text : texts) {
+    const std::optional<Real> number = c_number(text);
+    if (!number) throw UsageError(fmt::format("'{}' is not a number", text.substr(0, 40)));
+    numbers.push_back(*number);
+  }
   return numbers;
 }
 
@@ -95,19 +103,20 @@ ValueSpec ValueSpec::parse(const std::string& text) {
   }
   if (text.starts_with('{') && text.ends_with('}'))
     return parse_table(boost::erase_all_copy(boost::erase_all_copy(text, "{"), "}"));
-  try {
-    return {Kind::List, {parse_number(text)}};
-  } catch (const UsageError&) {
-    throw UsageError(
-        fmt::format("'{}' is not a number, {{1,2,3}}, range(LO,HI), uniform(LO,HI), sweep, "
-                    "file(PATH), out or local",
-                    text.substr(0, 40)));
-  }
+  if (const std::optional<Real> number = c_number(text)) return {Kind::List, {*number}};
+  throw UsageError(
+      fmt::format("'{}' is not a number, {{1,2,3}}, range(LO,HI), uniform(LO,HI), sweep, "
+                  "file(PATH), out or local",
+                  text.substr(0, 40)));
 }
 
-ValueSpec ValueSpec::parse_table(const std::string& text) {
+ValueSpec ValueSpec::parse_table(const std::string& bytes) {
+  const std::string text = clean_text(bytes, "it");
+  if (text.find(',') != std::string::npos && text.find(';') != std::string::npos)
+    throw UsageError(
+        "it has both commas and semicolons; separate numbers with one kind, and write 1.5 for 1,5");
   std::vector<std::string> words;
-  boost::split(words, clean_text(text), boost::is_any_of(" \t\n,;\""), boost::token_compress_on);
+  boost::split(words, text, boost::is_any_of(" \t\n,;\""), boost::token_compress_on);
   std::erase(words, "");
   if (words.empty()) throw UsageError("it has no numbers");
   return {Kind::List, parse_numbers(words)};
@@ -127,6 +136,7 @@ Bits ValueSpec::at(std::uint64_t index, Scalar type, Random& random) const {
   if (type.floating)
     return encoded(numbers[0] + (numbers[1] - numbers[0]) * random.fraction(), type);
   const Real low = std::ceil(numbers[0]);
+  if (low > numbers[1]) throw UsageError("uniform(LO,HI) holds no whole number");
   return encoded(low + std::floor((std::floor(numbers[1]) - low + 1) *
                                   (static_cast<Real>(random.bits()) * 0x1p-64L)),
                  type);

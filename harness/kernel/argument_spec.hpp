@@ -19,7 +19,7 @@ struct ValueSpec {
 
   static ValueSpec parse(const std::string& text);
   // From the text of a file: numbers between spaces, commas, semicolons or line ends.
-  static ValueSpec parse_table(const std::string& text);
+  static ValueSpec parse_table(const std::string& bytes);
 
   // Nothing if there is no end to them.
   [[nodiscard]] std::optional<std::uint64_t> count() const;

@@ -5,6 +5,7 @@
 #include "harness/errors.hpp"
 #include "harness/files.hpp"
 #include "harness/record/json.hpp"
+#include "harness/record/json_parser.hpp"
 
 namespace clgauge {
 namespace {
@@ -14,10 +15,13 @@ constexpr std::size_t kLargestPackage = std::size_t{1} << 30U;
 }  // namespace
 
 KernelProbe read_package(const std::filesystem::path& file) {
+  const std::string text = clean_text(read_user_file(file, kLargestPackage), file);
   try {
-    return Json::parse(read_user_file(file, kLargestPackage)).at("kernel");
-  } catch (const Json::exception& error) {
-    throw UsageError(fmt::format("{} is not a kernel that `clgauge translate` wrote: {}",
+    const Json package(parse_json(text));
+    if (package.at("format") != kResultsFormat) throw UsageError("it needs a newer clgauge");
+    return package.at("kernel");
+  } catch (const std::exception& error) {
+    throw UsageError(fmt::format("{} is not a kernel that `clgauge translate` wrote: {:.200}",
                                  file.string(), error.what()));
   }
 }

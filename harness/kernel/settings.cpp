@@ -16,28 +16,33 @@ constexpr std::uint64_t kMostWorkItems = std::uint64_t{1} << 30U;
 
 std::vector<std::size_t> parse_extent(const std::string& text, const std::string& what) {
   std::vector<std::size_t> extent;
-  std::uint64_t product = 1;
-  for (const std::string& size : split(text, ',')) {
-    product *= extent.emplace_back(parse_count(size, "each " + what + " size", 1, kMostWorkItems));
-    if (product > kMostWorkItems)
-      throw UsageError(
-          fmt::format("the {} size {} is past the limit of 2^30 work-items", what, text));
-  }
-  if (extent.size() > 3)
-    throw UsageError(fmt::format("the {} size '{}' has more than three dimensions", what, text));
+  for (const std::string& size : split(text, ','))
+    extent.push_back(parse_count(size, "each " + what + " size", 1, kMostWorkItems));
+  check_extent(extent, fmt::format("the {} size '{:.40}'", what, text));
   return extent;
 }
 
 Revelation parse_revelation(const std::string& text) {
   const std::size_t equals = text.find('=');
-  const std::size_t gap = text.find(' ', equals);
-  if (gap == std::string::npos)
-    throw UsageError(fmt::format("'@reveals {}' is not ELEMENT=VALUE WORDS", text));
-  return {text.substr(0, equals), parse_real(text.substr(equals + 1, gap - equals - 1)),
-          trimmed(text.substr(gap))};
+  const std::size_t gap = text.find_first_of(" \t", equals);
+  const double value =
+      gap == std::string::npos ? kNan : parse_real(text.substr(equals + 1, gap - equals - 1));
+  if (std::isnan(value))
+    throw UsageError(fmt::format("'@reveals {:.80}' is not ELEMENT=VALUE WORDS", text));
+  return {trimmed(text.substr(0, equals)), value, trimmed(text.substr(gap))};
 }
 
 }  // namespace
+
+void check_extent(const std::vector<std::size_t>& extent, const std::string& what) {
+  if (extent.size() > 3) throw UsageError(what + " has more than three dimensions");
+  std::uint64_t room = kMostWorkItems;
+  for (const std::size_t size : extent) {
+    if (size == 0) throw UsageError(what + " has an empty dimension");
+    if (size > room) throw UsageError(what + " is past the limit of 2^30 work-items");
+    room /= size;
+  }
+}
 
 KernelSettings settings_in(const std::string& source) {
   KernelSettings settings;

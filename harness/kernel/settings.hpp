@@ -24,6 +24,8 @@ struct KernelSettings {
 
 // Each throws UsageError.
 KernelSettings settings_in(const std::string& source);
+// Of a launch or a work-group; `what` names it in the error.
+void check_extent(const std::vector<std::size_t>& extent, const std::string& what);
 // They replace what the probe has; an argument replaces all earlier ones of its name.
 void apply_settings(KernelProbe& probe, const KernelSettings& settings);
 

@@ -58,8 +58,10 @@ std::string_view family_of(const Function& function, const Format& type) {
 Case parse_case_id(std::string_view id) {
   const std::vector<std::string> parts = split(lowercase(id), '/');
   if (parts.size() == 3 && parts[0] == "kernel" && !is_glob(id)) {
-    return Case::of_kernel(CaseKind::Kernel, parse_kernels(parts[1]).front(),
-                           parse_flag_set(parts[2]));
+    const std::vector<std::string> kernels = parse_kernels(parts[1]);
+    if (kernels.size() > 1)
+      throw UsageError(fmt::format("'{}' is several cases; give --kernel {}", id, parts[1]));
+    return Case::of_kernel(CaseKind::Kernel, kernels.front(), parse_flag_set(parts[2]));
   }
   if (parts.size() != 4 || (parts[0] != "builtin" && parts[0] != "literal") || is_glob(id)) {
     throw UsageError(fmt::format("'{}' is not a case id like builtin/cos/float4/fast-relaxed", id));

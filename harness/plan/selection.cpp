@@ -88,6 +88,7 @@ void add_cases(std::vector<Case>& cases, const Function& function, const Format&
       if (!Case{&function, &type, width, "", kind}.exists()) continue;
       for (const std::string& flags : matrix.flags)
         cases.push_back({&function, &type, width, flags, kind});
+      check_case_count(cases.size());
     }
   }
 }
@@ -132,6 +133,7 @@ void add_kernel_cases(std::vector<Case>& cases, std::vector<Matrix> matrices,
     for (const std::string& kernel : matrix.kernels) {
       for (const std::string& flags : matrix.flags)
         cases.push_back(Case::of_kernel(CaseKind::Kernel, kernel, flags));
+      check_case_count(cases.size());
     }
   }
 }
@@ -189,14 +191,11 @@ std::vector<Case> matching(const std::vector<Case>& cases, const std::vector<std
 }
 
 void sort_and_deduplicate(std::vector<Case>& cases) {
-  std::vector<std::string> flag_order;
-  for (const Case& c : cases) {
-    if (!has(flag_order, c.flags)) flag_order.push_back(c.flags);
-  }
+  std::map<std::string, std::size_t> flag_order;
+  for (const Case& c : cases) flag_order.emplace(c.flags, flag_order.size());
   const auto key = [&](const Case& c) {
     return std::tuple(std::string_view(c.kernel), c.kind, c.function,
-                      std::ranges::find(kAllFormats, c.type),
-                      std::ranges::find(flag_order, c.flags), c.width);
+                      std::ranges::find(kAllFormats, c.type), flag_order.at(c.flags), c.width);
   };
   std::ranges::sort(cases, {}, key);
   cases.erase(std::ranges::unique(cases, {}, key).begin(), cases.end());
@@ -241,8 +240,8 @@ std::uint64_t parse_count(std::string_view text, std::string_view what, std::uin
   if (count && text.starts_with("2^"))
     count = *count < 64 ? std::optional(std::uint64_t{1} << *count) : std::nullopt;
   if (!count || *count < least || *count > most) {
-    throw UsageError(
-        fmt::format("{} must be a whole number from {} to {}, not '{}'", what, least, most, text));
+    throw UsageError(fmt::format("{} must be a whole number from {} to {}, not '{}'", what, least,
+                                 most, text.substr(0, 40)));
   }
   return *count;
 }

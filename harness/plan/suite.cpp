@@ -9,6 +9,7 @@
 #include "harness/errors.hpp"
 #include "harness/files.hpp"
 #include "harness/kernel/catalog.hpp"
+#include "harness/lists.hpp"
 #include "harness/plan/case.hpp"
 #include "harness/plan/flag_sets.hpp"
 #include "harness/plan/toml_reader.hpp"
@@ -27,13 +28,14 @@ class SuiteReader : public TomlReader {
   [[nodiscard]] Suite read(std::string_view text) const {
     const toml::table file = parse(text);
     Suite suite{kDefaultSamples, {}};
+    std::size_t kernels = 0;
     for (const auto& [key, value] : file) {
       const std::string name = known_key(key, {"samples", "matrix"});
       if (name == "samples") {
         suite.samples = read_samples(value);
       } else if (value.is_array_of_tables()) {
         for (const toml::node& table : *value.as_array())
-          suite.matrices.push_back(read_matrix(*table.as_table()));
+          suite.matrices.push_back(read_matrix(*table.as_table(), kernels));
       } else {
         refuse(value.source(), "write each matrix under its own [[matrix]] line");
       }
@@ -63,8 +65,8 @@ class SuiteReader : public TomlReader {
         refuse(entry.source(), key + " must hold names in quotes, or whole numbers");
       }
       try {
-        values.push_back(parse(entry.is_string() ? trimmed(entry.as_string()->get())
-                                                 : std::to_string(entry.as_integer()->get())));
+        add_if_new(values, parse(entry.is_string() ? trimmed(entry.as_string()->get())
+                                                   : std::to_string(entry.as_integer()->get())));
       } catch (const UsageError& error) {
         refuse(entry.source(), error.what());
       }
@@ -72,7 +74,12 @@ class SuiteReader : public TomlReader {
     return values;
   }
 
-  [[nodiscard]] Matrix read_matrix(const toml::table& table) const {
+  [[nodiscard]] Matrix read_matrix(const toml::table& table, std::size_t& kernels_so_far) const {
+    const auto counted_kernels = [&](const std::string& glob) {
+      std::vector<std::string> kernels = parse_kernels(glob);
+      check_case_count(kernels_so_far += kernels.size());
+      return kernels;
+    };
     Matrix matrix{{},
                   {kAllFormats.begin(), kAllFormats.end()},
                   {kWidths.begin(), kWidths.end()},
@@ -89,7 +96,7 @@ class SuiteReader : public TomlReader {
       if (name == "families") matrix.families = read_list(value, name, parse_family);
       if (name == "kinds") matrix.kinds = read_list(value, name, parse_kind);
       has_kernels |= name == "kernels";
-      if (name == "kernels") matrix.kernels = joined(read_list(value, name, parse_kernels));
+      if (name == "kernels") matrix.kernels = joined(read_list(value, name, counted_kernels));
     }
     if (matrix.functions.empty() && (!has_kernels || !matrix.families.empty()))
       matrix.functions = parse_functions("*");
@@ -98,6 +105,12 @@ class SuiteReader : public TomlReader {
 };
 
 }  // namespace
+
+void check_case_count(std::size_t cases) {
+  constexpr std::size_t kMostCases = 2000000;
+  if (cases > kMostCases)
+    throw UsageError("there are more than two million cases, which is the limit");
+}
 
 Suite parse_suite(std::string_view text, const std::string& origin) {
   return SuiteReader(origin).read(text);

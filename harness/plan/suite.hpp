@@ -34,6 +34,9 @@ struct Suite {
   std::vector<Matrix> matrices;
 };
 
+// Throws UsageError if a selection or a baseline cannot hold so many.
+void check_case_count(std::size_t cases);
+
 // A shipped suite's name, or a file's path. Throws UsageError.
 Suite load_suite(const std::string& name_or_path);
 // `origin` names the text in error messages.

@@ -1,12 +1,16 @@
 // What the readers of TOML files share: errors that name the file and the line.
 #pragma once
 
+// toml++ 3.3 asserts that a key is well formed, just before it reports that it is not.
+#define TOML_ASSERT(expression) static_assert(true)
+
 #include <fmt/core.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
 
 #include "harness/errors.hpp"
+#include "harness/files.hpp"
 #include "harness/text.hpp"
 
 namespace clgauge {
@@ -17,8 +21,14 @@ class TomlReader {
 
  protected:
   [[nodiscard]] toml::table parse(std::string_view text) const {
+    const std::string clean = clean_text(std::string(text), origin_);
+    // A trial parse refuses accented letters outside quotes, on which toml++ 3.3 is undefined.
+    std::string ascii = clean;
+    std::ranges::replace_if(
+        ascii, [](unsigned char byte) { return byte > 127; }, '?');
     try {
-      return toml::parse(text);
+      std::ignore = toml::parse(ascii);
+      return toml::parse(clean);
     } catch (const toml::parse_error& error) {
       refuse(error.source(), error.description());
     }

@@ -9,6 +9,7 @@
 #include "harness/errors.hpp"
 #include "harness/files.hpp"
 #include "harness/plan/selection.hpp"
+#include "harness/plan/suite.hpp"
 #include "harness/qualify/braces.hpp"
 #include "harness/text.hpp"
 
@@ -16,7 +17,10 @@ namespace clgauge {
 namespace {
 
 constexpr std::size_t kLargestBaseline = std::size_t{64} << 20U;
-constexpr std::size_t kMostCases = 2000000;
+// Each is tried on every case.
+constexpr std::size_t kMostWildcards = 10000;
+// Each case of a line gets a copy.
+constexpr std::size_t kMostBytesOfNotes = std::size_t{1} << 30U;
 constexpr std::string_view kFormat = "1";
 
 const std::vector<std::string> kKinds{"fail",    "suspect", "invalid", "error", "crash",
@@ -32,7 +36,7 @@ void read_measure(Expectation& expectation, const std::string& word) {
     expectation.ulp = parse_real(sides[1]);
   } else {
     throw UsageError(
-        fmt::format("'{}' is neither failed=N/M nor ulp=X; start a note with #", word));
+        fmt::format("'{:.40}' is neither failed=N/M nor ulp=X; start a note with #", word));
   }
 }
 
@@ -65,7 +69,7 @@ class BaselineReader {
     if (keyword != "format")
       throw UsageError("a baseline is UTF-8 text that starts with `format 1`");
     if (version != kFormat)
-      throw UsageError(fmt::format("format {} needs a newer clgauge", version));
+      throw UsageError(fmt::format("format {:.40} needs a newer clgauge", version));
     has_format_ = true;
     baseline_.comments = std::exchange(comments_, "");
   }
@@ -100,8 +104,7 @@ class BaselineReader {
     for (std::string word; words >> word;) read_measure(expectation, word);
 
     const std::vector<std::string> ids = expand_braces(pattern);
-    cases_ += ids.size();
-    if (cases_ > kMostCases) throw UsageError("the file stands for more than two million cases");
+    count_towards_limits(ids, expectation);
     DeviceBaseline& section = baseline_.sections.back();
     if (is_glob(pattern) || kind == "flake" || kind == "skip") {
       section.patterns.emplace(pattern, expectation);
@@ -116,10 +119,22 @@ class BaselineReader {
     }
   }
 
+  void count_towards_limits(const std::vector<std::string>& ids, const Expectation& expectation) {
+    check_case_count(cases_ += ids.size());
+    wildcards_ += std::ranges::count_if(ids, is_glob);
+    bytes_of_notes_ += ids.size() * (expectation.note.size() + expectation.comments.size());
+    if (wildcards_ > kMostWildcards)
+      throw UsageError("the file stands for more than 10,000 patterns with wildcards");
+    if (bytes_of_notes_ > kMostBytesOfNotes)
+      throw UsageError("its notes, counted once for each case, are past the limit of 1 GiB");
+  }
+
   Baseline baseline_;
   std::string comments_;
   bool has_format_ = false;
   std::size_t cases_ = 0;
+  std::size_t wildcards_ = 0;
+  std::size_t bytes_of_notes_ = 0;
 };
 
 std::string entry_line(const std::string& pattern, const Expectation& expectation) {
@@ -180,12 +195,10 @@ std::optional<std::size_t> Baseline::section_for(const DeviceInfo& device) const
 }
 
 Baseline parse_baseline(std::string_view text, const std::string& origin) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  std::istringstream lines(clean_text(std::string(text), origin));
   BaselineReader reader;
   std::size_t number = 0;
   try {
-    std::istringstream lines{std::string(text)};
     for (std::string line; ++number, std::getline(lines, line);) reader.read_line(trimmed(line));
     return reader.finish();
   } catch (const UsageError& error) {

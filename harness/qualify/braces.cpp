@@ -36,12 +36,15 @@ std::vector<std::string> fold_part(const std::vector<std::string>& patterns, std
 std::vector<std::string> expand_braces(const std::string& pattern) {
   constexpr std::size_t kMostIds = 1000000;
   constexpr std::size_t kLongestId = 256;
+  constexpr std::size_t kMostLists = 16;
+  std::size_t lists = 0;
   std::vector<std::string> ids{""};
   for (std::size_t start = 0; start < pattern.size();) {
     const bool is_list = pattern[start] == '{';
     const std::size_t end =
         std::min(pattern.find_first_of("{}", start + (is_list ? 1 : 0)), pattern.size());
     if (is_list != (pattern[end] == '}')) throw UsageError("its braces do not pair");
+    if (is_list && ++lists > kMostLists) throw UsageError("it has more than 16 lists in braces");
     const std::string piece = pattern.substr(start, end - start);
     const std::vector<std::string> choices =
         is_list ? split(piece.substr(1), ',') : std::vector{piece};

@@ -37,13 +37,15 @@ void update_section(DeviceBaseline& section, const DeviceResults& results,
   }
   for (const CaseResult& result : results.cases) {
     if (before.asks_to_skip(result.id)) continue;
-    const Expectation old = section.cases[result.id];
+    // A baseline is read in lower case, and a user's kernel may have capitals in its name.
+    const std::string id = lowercase(result.id);
+    const Expectation old = section.cases[id];
     const bool is_annotated = !old.note.empty() || !old.comments.empty();
     if (!is_checked(result.status)) {
       if (is_annotated)
         section.comments +=
             fmt::format("{}# no longer checked: {}  {}\n", old.comments, result.id, old.note);
-      section.cases.erase(result.id);
+      section.cases.erase(id);
       continue;
     }
     const bool has_own_line = before.pattern_for(result.id, name_of(result.status)) != nullptr ||
@@ -52,7 +54,7 @@ void update_section(DeviceBaseline& section, const DeviceResults& results,
     if (!is_finding(next) && is_annotated && old.kind != "ok") next.kind = "fixed";
     next.note = old.note;
     next.comments = old.comments;
-    section.cases[result.id] = next;
+    section.cases[id] = next;
   }
 }
 
@@ -61,14 +63,23 @@ void update_section(DeviceBaseline& section, const DeviceResults& results,
 Expectations::Expectations(DeviceBaseline section, const RerunSettings& settings)
     : section_(std::move(section)), same_inputs_(section_.inputs == inputs_text(settings)) {
   for (const auto& [pattern, expectation] : section_.patterns) {
-    for (std::string& glob : expand_braces(pattern))
-      globs_.emplace_back(std::move(glob), expectation);
+    for (const std::string& each : expand_braces(pattern)) {
+      if (is_glob(each)) {
+        globs_.emplace_back(each, expectation);
+      } else {
+        whole_ids_.emplace(each, expectation);
+      }
+    }
   }
 }
 
 const Expectation* Expectations::pattern_for(const std::string& id, std::string_view kind) const {
+  const std::string lower = lowercase(id);
+  for (auto [entry, end] = whole_ids_.equal_range(lower); entry != end; ++entry) {
+    if (entry->second.kind == kind) return &entry->second;
+  }
   for (const auto& [glob, expectation] : globs_) {
-    if (expectation.kind == kind && matches_glob(glob, id)) return &expectation;
+    if (expectation.kind == kind && matches_glob(glob, lower)) return &expectation;
   }
   return nullptr;
 }
@@ -79,7 +90,7 @@ std::optional<std::string> Expectations::asks_to_skip(const std::string& id) con
 }
 
 void Expectations::mark(CaseResult& result) const {
-  const auto listed = section_.cases.find(result.id);
+  const auto listed = section_.cases.find(lowercase(result.id));
   const Expectation* own = listed == section_.cases.end() ? nullptr : &listed->second;
   const auto set = [&](Standing standing, const Expectation* source) {
     result.standing = standing;

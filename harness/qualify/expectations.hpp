@@ -15,12 +15,14 @@ class Expectations {
   // Sets `standing` and `note`.
   void mark(CaseResult& result) const;
   [[nodiscard]] bool has_same_inputs() const { return same_inputs_; }
-  // The first of people's own lines of this kind that holds the case.
+  // One of people's own lines of this kind that holds the case.
   [[nodiscard]] const Expectation* pattern_for(const std::string& id, std::string_view kind) const;
 
  private:
   DeviceBaseline section_;
-  std::vector<std::pair<std::string, Expectation>> globs_;  // its patterns, with braces expanded
+  // Its patterns, with braces expanded.
+  std::vector<std::pair<std::string, Expectation>> globs_;
+  std::multimap<std::string, Expectation> whole_ids_;
   bool same_inputs_;
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "harness/errors.hpp"
+#include "harness/lists.hpp"
 #include "harness/qualify/baseline.hpp"
 #include "harness/text.hpp"
 
@@ -59,12 +60,6 @@ void check_all_present(const std::vector<NamedRun>& shards) {
     if (!present.contains(index))
       throw UsageError(fmt::format("shard {}/{} is missing", index, count));
   }
-}
-
-void add_new(std::vector<std::string>& list, const std::vector<std::string>& more) {
-  std::ranges::copy_if(more, std::back_inserter(list), [&](const std::string& text) {
-    return std::ranges::count(list, text) == 0;
-  });
 }
 
 }  // namespace
@@ -127,11 +122,13 @@ RunResults merge_shards(std::vector<NamedRun> shards) {
     DeviceResults& device = merged.devices[d];
     for (auto& [name, run] : shards) {
       DeviceResults& part = run.devices[d];
-      for (std::size_t i = 0; i < part.cases.size(); ++i)
-        in_order[run.shard.value().positions[i]] = std::move(part.cases[i]);
+      for (std::size_t i = 0; i < part.cases.size(); ++i) {
+        if (!in_order.emplace(run.shard.value().positions[i], std::move(part.cases[i])).second)
+          throw UsageError(name + " is damaged: it gives a case the position of another");
+      }
       device.traces.merge(part.traces);
-      add_new(device.notes, part.notes);
-      add_new(merged.problems, run.problems);
+      for (const std::string& note : part.notes) add_if_new(device.notes, note);
+      for (const std::string& problem : run.problems) add_if_new(merged.problems, problem);
       merged.started = std::min(merged.started, run.started);
     }
     device.cases.clear();

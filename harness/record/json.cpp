@@ -4,6 +4,8 @@
 #include <span>
 #include <utility>
 
+#include "harness/kernel/settings.hpp"
+
 namespace clgauge {
 namespace {
 
@@ -27,11 +29,27 @@ struct Writer {
   }
 };
 
+// The library would make a count of any number: -1, 0.5 or 1e300.
+template <class Value>
+bool fits(const Json& json) {
+  if constexpr (std::is_integral_v<Value> && !std::is_same_v<Value, bool>) {
+    return json.is_number_integer() && (json.is_number_unsigned() || json >= 0) &&
+           std::in_range<Value>(json.get<std::uint64_t>());
+  } else if constexpr (requires {
+                         requires std::is_same_v<Value, std::vector<typename Value::value_type>>;
+                       }) {
+    return std::all_of(json.begin(), json.end(), fits<typename Value::value_type>);
+  }
+  return true;
+}
+
 struct Reader {
   const Json& json;
 
   template <class Value>
   void always(const char* key, Value& value) {
+    if (!fits<Value>(json.at(key)))
+      throw std::invalid_argument(std::string(key) + " takes only whole numbers from 0 up");
     json.at(key).get_to(value);
   }
   template <class Value>
@@ -226,6 +244,7 @@ constexpr auto kKernelProbeFields = [](auto& io, auto& probe) {
   io.if_set("judged_items", probe.judged_items);
   io.if_set("is_expression", probe.is_expression);
   io.always("translations", probe.translations);
+  for (const auto* extent : {&probe.global, &probe.local}) check_extent(*extent, "the size");
 };
 CLGAUGE_JSON_FIELDS(KernelProbe, kKernelProbeFields)
 

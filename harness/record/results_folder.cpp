@@ -8,6 +8,8 @@
 #include "harness/errors.hpp"
 #include "harness/files.hpp"
 #include "harness/record/json.hpp"
+#include "harness/record/json_parser.hpp"
+#include "harness/text.hpp"
 
 namespace clgauge {
 namespace {
@@ -16,35 +18,32 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kLargestResults = std::size_t{1} << 30U;
 
-// Copying or printing a JSON value recurses, so depth is limited as it is read.
-Json parse_shallow(std::string_view text) {
-  constexpr int kDeepest = 16;
-  int depth = 0;
-  bool in_string = false;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const char c = text[i];
-    if (c == '\\') ++i;
-    if (c == '"') in_string = !in_string;
-    if (in_string) continue;
-    depth += (c == '[' || c == '{' ? 1 : 0) - (c == ']' || c == '}' ? 1 : 0);
-    if (depth > kDeepest) throw std::invalid_argument("it is nested too deeply");
+using LatestResults = std::vector<std::map<std::string, CaseResult>>;
+
+void replay_line(const Json& line, RunResults& run, LatestResults& latest) {
+  const Json& number = line.at("device");
+  if (!number.is_number_unsigned() || number.get<std::size_t>() >= latest.size())
+    throw std::invalid_argument("there is no device " + json_text(number));
+  const std::size_t device = number;
+  if (line.contains("case")) {
+    const CaseResult result = line["case"];
+    latest[device][result.id] = result;
+  } else {
+    run.devices[device].traces[line.at("name")] = line.at("trace");
   }
-  return Json::parse(text);
 }
 
-// A last line without its newline was being written when the run stopped.
-RunResults replay(std::string_view journal) {
-  std::size_t end = journal.find('\n');
-  RunResults run = parse_shallow(journal.substr(0, end));
-  std::vector<std::map<std::string, CaseResult>> latest(run.devices.size());
-  for (std::size_t start = end + 1; (end = journal.find('\n', start)) != std::string_view::npos;
-       start = end + 1) {
-    const Json line = parse_shallow(journal.substr(start, end - start));
-    const std::size_t device = line.at("device");
-    if (line.contains("case")) {
-      latest.at(device)[line["case"].at("id")] = line["case"];
-    } else {
-      run.devices.at(device).traces[line.at("name")] = line.at("trace");
+RunResults replay(const std::string& journal) {
+  const std::vector<std::string> lines = split(journal, '\n');
+  RunResults run = Json(parse_json(lines.front()));
+  LatestResults latest(run.devices.size());
+  for (std::size_t i = 1; i < lines.size(); ++i) {
+    try {
+      if (!lines[i].empty()) replay_line(Json(parse_json(lines[i])), run, latest);
+    } catch (const std::exception& error) {
+      // The last line has no end if it was being written when the run stopped.
+      if (i + 1 < lines.size())
+        throw std::invalid_argument(fmt::format("line {}: {}", i + 1, error.what()));
     }
   }
   for (std::size_t device = 0; device < latest.size(); ++device) {
@@ -63,9 +62,12 @@ RunResults read_results(const fs::path& path) {
   const bool unfinished = fs::exists(path / kJournalFile);
   const fs::path file =
       fs::is_directory(path) ? path / (unfinished ? kJournalFile : kResultsFile) : path;
-  const std::string text = read_user_file(file, kLargestResults);
+  std::string text = read_user_file(file, kLargestResults);
+  // A power cut can leave zeros in the place of the last lines.
+  text.erase(text.find_last_not_of('\0') + 1);
+  text = clean_text(std::move(text), file);
   try {
-    return unfinished ? replay(text) : parse_shallow(text).get<RunResults>();
+    return unfinished ? replay(text) : Json(parse_json(text)).get<RunResults>();
   } catch (const std::exception& error) {
     throw UsageError(
         fmt::format("{} is not a readable results file: {:.200}", file.string(), error.what()));

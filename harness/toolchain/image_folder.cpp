@@ -9,6 +9,7 @@
 #include "harness/errors.hpp"
 #include "harness/files.hpp"
 #include "harness/record/json.hpp"
+#include "harness/record/json_parser.hpp"
 #include "harness/text.hpp"
 
 namespace clgauge {
@@ -28,19 +29,20 @@ std::string last_lines(const std::string& log) {
 }  // namespace
 
 ImageFolder::ImageFolder(std::filesystem::path path) : path_(std::move(path)) {
-  if (!std::filesystem::exists(path_ / kListFile)) return;
+  const std::filesystem::path file = path_ / kListFile;
+  if (!std::filesystem::exists(file)) return;
+  const std::string text = clean_text(read_user_file(file, kLargestImage), file);
   try {
-    const nlohmann::json list =
-        nlohmann::json::parse(read_user_file(path_ / kListFile, kLargestImage));
-    if (list.at("format") != kImagesFormat)
-      throw UsageError((path_ / kListFile).string() + " needs a newer clgauge");
+    const nlohmann::json list = parse_json(text);
+    if (list.at("format") != kImagesFormat) throw UsageError("it needs a newer clgauge");
     compiler_ = list.at("compiler");
     board_ = list.at("board");
     target_ = {list.at("language"), list.at("platforms")};
     images_ = list.at("images");
     others_ = list.at("others");
-  } catch (const nlohmann::json::exception& error) {
-    throw UsageError(fmt::format("{} is damaged: {}", (path_ / kListFile).string(), error.what()));
+  } catch (const std::exception& error) {
+    throw UsageError(
+        fmt::format("{} is not a readable list of images: {:.200}", file.string(), error.what()));
   }
 }
 

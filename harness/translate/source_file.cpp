@@ -44,14 +44,11 @@ class Inliner {
   explicit Inliner(const Preprocessing& preprocessing) : preprocessing_(preprocessing) {}
 
   void add(const fs::path& file) {
-    const std::string text = clean_text(read_user_file(file, kLargestSource));
-    if (text.find('\0') != std::string::npos)
-      throw UsageError(file.string() + " holds zero bytes; if it is UTF-16, save it as UTF-8");
-
+    const std::string text = clean_text(read_user_file(file, kLargestSource), file);
     // A header that includes itself does so behind a guard.
     if (!open_.insert(fs::canonical(file)).second) return;
 
-    static const std::regex once(R"(#\s*pragma\s+once\b)");
+    static const std::regex once(R"(#\s{0,99}pragma\s{1,99}once\b)");
     // As a guard, since its first inclusion may be in dead code.
     const bool is_once_only = std::regex_search(text, once);
     const std::string guard =
@@ -138,14 +135,6 @@ class Inliner {
 };
 
 }  // namespace
-
-std::string clean_text(std::string text) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
-  boost::replace_all(text, "\r\n", "\n");
-  std::ranges::replace(text, '\r', '\n');
-  return text;
-}
 
 std::string definition_lines(const Preprocessing& preprocessing) {
   std::string start;

@@ -12,9 +12,6 @@ struct Preprocessing {
   std::vector<std::string> definitions;  // NAME or NAME=VALUE
 };
 
-// Without a byte order mark, and with Unix line ends.
-std::string clean_text(std::string text);
-
 // The definitions as directives. Throws UsageError.
 std::string definition_lines(const Preprocessing& preprocessing);
 

@@ -82,6 +82,8 @@ Translation run_clang(const std::string& source, const std::vector<std::string>&
                     command.front()));
   }
   if (run->status == 0) return {essentials_of(run->output), ""};
+  if (run->output.empty() && !run->timed_out)
+    return {"", fmt::format("Clang ended with status {}, and gave no reason", run->status)};
   return {"", run->timed_out ? "Clang did not finish within the limit of 60 seconds"
                              : run->output.substr(0, 8192)};
 }
