@@ -15,6 +15,9 @@ endif()
 clgauge_add_tests(BASELINE ${CLGAUGE_BASELINES} SUITES ${CLGAUGE_TIERS})
 
 add_library(clgauge_fault_layer MODULE layer/fault_layer.cpp)
+# Reproducers load it too, and have no sanitizer.
+target_compile_options(clgauge_fault_layer PRIVATE -fno-sanitize=all)
+target_link_options(clgauge_fault_layer PRIVATE -fno-sanitize=all)
 target_link_libraries(clgauge_fault_layer PRIVATE nlohmann_json::nlohmann_json)
 target_include_directories(clgauge_fault_layer SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 
