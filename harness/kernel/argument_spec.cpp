@@ -112,7 +112,8 @@ ValueSpec ValueSpec::parse(const std::string& text) {
 
 ValueSpec ValueSpec::parse_table(const std::string& bytes) {
   const std::string text = clean_text(bytes, "it");
-  if (text.find(',') != std::string::npos && text.find(';') != std::string::npos)
+  // As spreadsheets save numbers with decimal commas.
+  if (boost::contains(text, ",") && boost::contains(text, ";") && !boost::contains(text, "."))
     throw UsageError(
         "it has both commas and semicolons; separate numbers with one kind, and write 1.5 for 1,5");
   std::vector<std::string> words;

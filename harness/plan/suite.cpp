@@ -55,7 +55,7 @@ class SuiteReader : public TomlReader {
   }
 
   template <class Parse>
-  auto read_list(const toml::node& list, const std::string& key, Parse parse) const {
+  [[nodiscard]] auto read_list(const toml::node& list, const std::string& key, Parse parse) const {
     if (!list.is_array() || list.as_array()->empty()) {
       refuse(list.source(), key + " must be a list in brackets, with at least one entry");
     }
