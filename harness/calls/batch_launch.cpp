@@ -82,7 +82,7 @@ class BatchLaunch {
   void launch(std::size_t poison, std::size_t work_group) {
     std::vector<std::byte>& output = outputs_[poison];
     output.assign(layout_.output_bytes * work_items_, kPoisons[poison]);
-    if (poison == 0) queue_.enqueueWriteBuffer(in_, CL_FALSE, 0, input_.size(), input_.data());
+    if (poison == 0) queue_.enqueueWriteBuffer(in_, CL_TRUE, 0, input_.size(), input_.data());
     queue_.enqueueWriteBuffer(out_, CL_TRUE, 0, output.size(), output.data());
     queue_.enqueueNDRangeKernel(kernel_, cl::NullRange, cl::NDRange(work_items_),
                                 cl::NDRange(work_group));

@@ -157,6 +157,8 @@ void serve_parent_if_asked(const std::vector<std::string>& words) {
   const rlimit no_core{0, 0};
   setrlimit(RLIMIT_CORE, &no_core);
   keep_driver_caches_private(scratch);
+  // So that the files of compilers go with a worker that is killed.
+  setenv("TMPDIR", scratch.c_str(), 1);
   die_with_parent(scratch);
   Channel channel(kChildChannel);
   ParentLink parent(channel);
