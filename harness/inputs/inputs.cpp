@@ -181,10 +181,11 @@ Operands Inputs::at(std::uint64_t index) const {
 void Inputs::fill(std::uint64_t first_index, std::size_t count,
                   const WritableColumns& columns) const {
   if (enumeration_) return enumeration_->fill(first_index, count, columns[0]);
+  const auto [first_varied, end_of_varied] = varied_indices();
   for (std::size_t i = 0; i < count;) {
     const std::uint64_t index = first_index + i;
-    if (index >= kFirstVaried && index % kTileSize == 0 && i + kTileSize <= count &&
-        index + kTileSize + appended_.size() <= size_) {
+    if (index >= first_varied && index < end_of_varied && index % kTileSize == 0 &&
+        i + kTileSize <= count) {
       fill_varied_tile(index, advanced(columns, i));
       i += kTileSize;
     } else {
@@ -193,10 +194,18 @@ void Inputs::fill(std::uint64_t first_index, std::size_t count,
   }
 }
 
-void Inputs::fill_varied_tile(std::uint64_t first_index, const WritableColumns& columns) const {
+std::array<std::uint64_t, 2> Inputs::varied_indices() const {
+  return {kFirstVaried, (size_ - appended_.size()) / kTileSize * kTileSize};
+}
+
+void Inputs::fill_drawn(std::uint64_t first_index, const WritableColumns& columns) const {
   const std::uint64_t first_drawn = drawn_for(first_index);
   for (std::size_t lane = 0; lane < kLaneGroup; ++lane)
     store(columns, lane, sample(first_drawn + lane));
+}
+
+void Inputs::fill_varied_tile(std::uint64_t first_index, const WritableColumns& columns) const {
+  fill_drawn(first_index, columns);
   for (std::size_t position = 0; position < function_.arity(); ++position) {
     const Format& format = function_.operand_format(position, type_);
     std::byte* const column = columns[position];

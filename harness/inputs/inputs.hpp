@@ -76,6 +76,12 @@ class Inputs {
   [[nodiscard]] bool in_range(const Operands& operands, std::size_t position) const;
   // There is one for any index.
   [[nodiscard]] Operands sample(std::uint64_t index) const;
+  // The indices of the tiles that vary one lane group each: the first, and one past the last.
+  [[nodiscard]] std::array<std::uint64_t, 2> varied_indices() const;
+  // Of such a tile, by its first index.
+  void fill_drawn(std::uint64_t first_index, const WritableColumns& columns) const;
+  [[nodiscard]] Bits varied_bits(std::size_t position) const;
+  [[nodiscard]] bool has_range() const { return range_.has_value(); }
   // Puts whole lane groups after the samples.
   void append(const std::vector<Operands>& groups);
 
@@ -90,7 +96,6 @@ class Inputs {
 
   [[nodiscard]] Operands variation(Operands drawn, std::uint64_t index) const;
   void fill_varied_tile(std::uint64_t first_index, const WritableColumns& columns) const;
-  [[nodiscard]] Bits varied_bits(std::size_t position) const;
   void list_fixed(const HardPlaces& hard);
 
   const Function& function_;

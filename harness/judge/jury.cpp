@@ -30,6 +30,14 @@ Chunk Jury::fill(std::uint64_t first_index, std::size_t count, const WritableCol
   return {first_index, count, readable(columns)};
 }
 
+void Jury::fill_drawn(std::uint64_t first_index, std::size_t count,
+                      const WritableColumns& columns) {
+  in_slices(count, [&](std::size_t /*thread*/, const Slice& slice) {
+    for (std::size_t i = slice.begin; i < slice.end; i += kTileSize)
+      inputs_.fill_drawn(first_index + i, inputs_.advanced(columns, i / kTileSize * kLaneGroup));
+  });
+}
+
 void Jury::copy_finite_inputs(const Chunk& chunk, const WritableColumns& to) {
   in_slices(chunk.count, [&](std::size_t thread, const Slice& slice) {
     judges_[thread].copy_finite_inputs(chunk, slice, to);

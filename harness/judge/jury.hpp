@@ -15,6 +15,8 @@ class Jury {
 
   [[nodiscard]] Chunk fill(std::uint64_t first_index, std::size_t count,
                            const WritableColumns& columns);
+  // A lane group for each tile.
+  void fill_drawn(std::uint64_t first_index, std::size_t count, const WritableColumns& columns);
   void copy_finite_inputs(const Chunk& chunk, const WritableColumns& to);
   // A tally for each output, which is of the probe at the same place. `so_far` are the worst cases.
   std::vector<Tally> judge(const Chunk& chunk, std::span<const Output* const> outputs,

@@ -5,6 +5,8 @@
 namespace clgauge {
 namespace {
 
+// Well above what rounding a truth to a double can add to an error.
+constexpr UlpError kSlack = 0x1p-25;
 constexpr std::uint32_t kSomeNan = 0x7fc00000;
 
 Extent extent_of(const PiecePlace& place) {
@@ -35,16 +37,16 @@ void set_limits(const Rule& rule, const Piece& piece, const Extent& inputs, Piec
     sieve.forbidden =
         static_cast<std::uint32_t>(kFloat.encode(std::copysign(0, -piece.first_truth)));
   }
-  const double growth = relaxed.grows_with_x ? 2 : 0;
+
   if (rule.may_round_to_nearest && *absolute) sieve.near_distance = relaxed.absolute;
   if (rule.may_round_to_nearest && !*absolute)
-    sieve.near_ulps = ulps + std::floor(growth * inputs.least_magnitude);
+    sieve.near_ulps = ulps + (relaxed.grows_with_x ? std::floor(2 * inputs.least_magnitude) : 0);
 
   if (has_excuses(rule) || piece.prescribed || ulps == kInfinity || !piece.subnormal_truth ||
       (rule.flushes && inputs.least_magnitude < kFloat.min_normal))
     return;
   // One more, for rounding.
-  const double most_ulps = ulps + growth * inputs.greatest_magnitude + 1;
+  const double most_ulps = ulps + (relaxed.grows_with_x ? 2 * inputs.greatest_magnitude : 0) + 1;
   sieve.far_fraction = most_ulps * std::numeric_limits<float>::epsilon();
   sieve.far_distance = most_ulps * kFloat.min_subnormal + (*absolute ? relaxed.absolute : 0) +
                        (rule.flushes ? kFloat.min_normal : 0);
@@ -78,15 +80,14 @@ PieceSieve sieve_for(const Rule& rule, const Piece& piece, const PiecePlace& pla
   return sieve;
 }
 
-PieceJudge::PieceJudge(const Rule& rule, const Records& records, std::uint64_t first_index,
-                       UlpError slack)
-    : rule_(rule), quiet_(records.quiet_errors(rule, first_index)), slack_(slack) {}
+PieceJudge::PieceJudge(const Rule& rule, const Records& records, std::uint64_t first_index)
+    : rule_(rule), quiet_(records.quiet_errors(rule, first_index)) {}
 
 std::optional<PieceVerdict> PieceJudge::verdict(const Piece& piece, const PiecePlace& place,
                                                 const PieceReport& report) {
   if (piece.shape == Piece::Shape::Unfitted) return std::nullopt;
   if (report.near) return PieceVerdict{};
-  if (piece.shape == Piece::Shape::Poles) return std::nullopt;
+  if (piece.shape == Piece::Shape::Poles || piece.shape == Piece::Shape::Power) return std::nullopt;
   const Call call{&kFloat, {place.first_input, Call::kUnused, Call::kUnused}};
   const bool nan = report.nan && &rule_.result_format() == &kFloat;
   if (report.far && !truth_is_nan(piece)) {
@@ -116,7 +117,7 @@ std::optional<PieceVerdict> PieceJudge::verdict_on_alike(const Piece& piece, con
   const bool is_nearest =
       truth_is_nan(piece) ? std::isnan(got) : got == kFloat.round(piece.first_truth);
   if (rule_.varies_by_input() && !is_nearest) return std::nullopt;
-  const std::optional<Verdict> verdict = judge_within(rule_, call, got, truths, slack_);
+  const std::optional<Verdict> verdict = judge_within(rule_, call, got, truths, kSlack);
   if (!verdict) return std::nullopt;
   if (verdict->outcome == Outcome::Permitted && verdict->error < quiet_.permitted)
     return PieceVerdict{};

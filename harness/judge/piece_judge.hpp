@@ -9,7 +9,7 @@ namespace clgauge {
 // The inputs of a piece.
 struct PiecePlace {
   std::uint64_t first_index;
-  double first_input;
+  double first_input;  // both NaN if they are samples
   double last_input;
 };
 
@@ -56,7 +56,7 @@ struct PieceVerdict {
 // Judges the pieces of one result of one case, none of which may displace `records`.
 class PieceJudge {
  public:
-  PieceJudge(const Rule& rule, const Records& records, std::uint64_t first_index, UlpError slack);
+  PieceJudge(const Rule& rule, const Records& records, std::uint64_t first_index);
 
   [[nodiscard]] const QuietErrors& quiet() const { return quiet_; }
   // Nothing if the host must look at the results.
@@ -69,7 +69,7 @@ class PieceJudge {
 
   const Rule& rule_;
   QuietErrors quiet_;
-  UlpError slack_;
+
   // Long runs of flat pieces differ in nothing that bears on the verdict.
   std::optional<std::array<Bits, 4>> last_question_;
   std::optional<PieceVerdict> last_answer_;

@@ -1,18 +1,13 @@
 #include "harness/launch/device_screen.hpp"
 
-#include "harness/build/macros.hpp"
-#include "harness/embedded.hpp"
 #include "harness/launch/poison.hpp"
+#include "harness/launch/screen_program.hpp"
 
 namespace clgauge {
 namespace {
 
 constexpr std::size_t kPieceBytes = kPieceSize * sizeof(cl_uint);
-// Below this, building the screen costs more than it saves.
-constexpr std::uint64_t kFewestScreened = std::uint64_t{1} << 25U;
-
-// On a CPU, the compiler vectorises the loop of a lone one.
-std::size_t items_per_piece(const Session& session) { return session.on_cpu() ? 1 : 128; }
+constexpr std::size_t kDrawnBytes = kPieceBytes / kTileSize * kLaneGroup;  // of a piece
 
 cl_uint poison_word(std::size_t poison) {
   return static_cast<cl_uint>(poison_bits(kFloat, poison));
@@ -25,38 +20,20 @@ PieceReport decoded(cl_uint counts, cl_uint first_result, std::size_t items) {
 
 }  // namespace
 
-std::uint32_t piece_span(const Enumeration& enumeration) {
-  const std::uint64_t last = kPieceSize - 1;
-  return static_cast<std::uint32_t>(last + (enumeration.gap() - 1 + last) / enumeration.gap());
-}
-
-cl::Program build_device_screen(Session& session, Tasks tasks, const Inputs& inputs) {
-  const Capabilities& device = session.info.capabilities;
-  if (!inputs.enumeration() || &inputs.type() != &kFloat || inputs.size() < kFewestScreened ||
-      !device.double_precision.supported || device.api_version < 12)
-    return {};
-  Macros macros;
-  macros.define("PIECE_SIZE", std::to_string(kPieceSize) + "u");
-  macros.define("ITEMS", std::to_string(items_per_piece(session)) + "u");
-  macros.define("GAP", std::to_string(inputs.enumeration()->gap()) + "u");
-  macros.define("GAP_BITS", std::to_string(std::bit_width(inputs.enumeration()->gap())));
-  macros.define("SPAN", std::to_string(piece_span(*inputs.enumeration())));
-  macros.define("POISON", std::to_string(poison_word(0)) + "u");
-  const Watch watch = session.parent.watch(Step::Build, tasks);
-  return session.own_program(macros.around(embedded_file("kernels/cl/screen.cl")));
-}
-
 DeviceScreen::DeviceScreen(Session& session, std::span<const Probe> probes, const Inputs& inputs,
                            const cl::Program& program, std::size_t most_pieces)
-    : enumeration_(*inputs.enumeration()),
+    : inputs_(inputs),
+      arity_(inputs.function().arity()),
+      turns_per_slot_(inputs.enumeration() ? piece_span(*inputs.enumeration()) + 1 : 1),
 
       results_per_probe_(inputs.function().results().size()),
       items_(items_per_piece(session)),
       queue_(session.context, session.device),
-      enumerate_(program, "enumerate"),
+      make_inputs_(program, "make_inputs"),
       fill_(program, "fill"),
       sift_(program, "sift"),
-      buffers_(1 + (probes.size() + 1) * results_per_probe_),
+      buffers_(arity_ + (probes.size() + 1) * results_per_probe_),
+      drawn_(session, queue_, (inputs.enumeration() ? 1 : most_pieces) * arity_ * kDrawnBytes),
       fetched_(session, queue_, buffers_.size() * kMostFetched * kPieceBytes) {
   const auto buffer = [&](std::size_t bytes) {
     return cl::Buffer(session.context, CL_MEM_READ_WRITE, bytes);
@@ -64,7 +41,7 @@ DeviceScreen::DeviceScreen(Session& session, std::span<const Probe> probes, cons
   const std::size_t reports = probes.size() * results_per_probe_ * most_pieces;
   for (cl::Buffer& column : buffers_) column = buffer(most_pieces * kPieceBytes);
   sieves_ = buffer(reports * sizeof(PieceSieve));
-  turns_ = buffer(kTurnSlots * (piece_span(enumeration_) + 1) * sizeof(cl_double2));
+  turns_ = buffer(kTurnSlots * turns_per_slot_ * sizeof(cl_double2));
   reports_ = buffer(reports * sizeof(cl_uint2));
   for (const Probe& probe : probes) kernels_.emplace_back(session, probe);
 }
@@ -72,13 +49,17 @@ DeviceScreen::DeviceScreen(Session& session, std::span<const Probe> probes, cons
 std::uint32_t DeviceScreen::first_turn(unsigned exponent_field,
                                        const std::function<Turns()>& make) {
   const std::size_t slot = exponent_field % kTurnSlots;
-  const std::size_t first = slot * (piece_span(enumeration_) + 1);
+  const std::size_t first = slot * turns_per_slot_;
   if (std::exchange(turns_held_[slot], exponent_field) != exponent_field) {
     const Turns turns = make();
     queue_.enqueueWriteBuffer(turns_, CL_TRUE, first * sizeof(cl_double2),
                               turns.size() * sizeof(cl_double2), turns.data());
   }
   return static_cast<std::uint32_t>(first);
+}
+
+WritableColumns DeviceScreen::drawn(std::size_t pieces) const {
+  return {drawn_.host(), drawn_.host() + pieces * kDrawnBytes};
 }
 
 template <class... Arguments>
@@ -90,14 +71,14 @@ void DeviceScreen::enqueue(cl::Kernel& kernel, const Arguments&... arguments) {
 }
 
 std::span<const cl::Buffer> DeviceScreen::results_of(std::size_t probe) const {
-  return std::span(buffers_).subspan(1 + probe * results_per_probe_, results_per_probe_);
+  return std::span(buffers_).subspan(arity_ + probe * results_per_probe_, results_per_probe_);
 }
 
 void DeviceScreen::launch(std::size_t probe, std::span<const cl::Buffer> results,
                           std::size_t poison) {
   std::vector<cl::Buffer> arguments(results.begin(), results.end());
   for (const cl::Buffer& result : results) enqueue(fill_, result, poison_word(poison));
-  arguments.push_back(buffers_[0]);
+  std::ranges::copy(std::span(buffers_).first(arity_), std::back_inserter(arguments));
   kernels_[probe].enqueue(queue_, arguments, pieces_ * kPieceSize);
 }
 
@@ -108,14 +89,18 @@ std::vector<PieceReport> DeviceScreen::run(std::uint64_t first_index, std::size_
   pieces_ = pieces;
   std::vector<cl_uint> words(2 * orders.size() * results_per_probe_ * pieces_);
   const std::size_t report_bytes = words.size() * sizeof(cl_uint);
-  const auto first_rank = static_cast<cl_uint>(first_index - enumeration_.first_in_order());
+  const cl_ulong first_place =
+      first_index - (inputs_.enumeration() ? inputs_.enumeration()->first_in_order() : 0);
+  const cl::Buffer& xs = buffers_[0];
+  const cl::Buffer& ys = buffers_[arity_ - 1];
   const auto write_planted = [&](const cl_uint& value) {
     queue_.enqueueWriteBuffer(results_of(plant->probe)[0], CL_FALSE, plant->position * sizeof value,
                               sizeof value, &value);
   };
   queue_.enqueueWriteBuffer(sieves_, CL_TRUE, 0, sieves.size_bytes(), sieves.data());
   queue_.enqueueFillBuffer(reports_, cl_uint{0}, 0, report_bytes);
-  enqueue(enumerate_, buffers_[0], first_rank, static_cast<cl_uint>(enumeration_.first_ordinal()));
+  if (!inputs_.enumeration()) drawn_.upload(pieces * arity_ * kDrawnBytes);
+  enqueue(make_inputs_, xs, ys, drawn_.device(), first_place);
   for (std::size_t probe = 0; probe < orders.size(); ++probe) {
     if (!orders[probe].runs) continue;
     const std::span<const cl::Buffer> results = results_of(probe);
@@ -127,7 +112,7 @@ std::vector<PieceReport> DeviceScreen::run(std::uint64_t first_index, std::size_
     }
     for (std::size_t result = 0; result < results.size(); ++result) {
       const QuietErrors& quiet = orders[probe].quiet[result];
-      enqueue(sift_, results[result], sieves_, turns_, reports_, first_rank,
+      enqueue(sift_, results[result], xs, ys, sieves_, turns_, reports_, first_place,
               static_cast<cl_uint>(orders[probe].first_sieve + result * pieces_),
               static_cast<cl_uint>((probe * results.size() + result) * pieces_),
               cl_double2{{quiet.permitted, quiet.broken}});
@@ -153,9 +138,11 @@ const std::byte* DeviceScreen::start_reading(std::size_t buffer, std::size_t fir
 Fetched DeviceScreen::fetch(std::size_t first_piece, std::size_t pieces,
                             std::span<const Order> orders) {
   const auto start_reading_result = [&](std::size_t probe, std::size_t result) {
-    return start_reading(1 + probe * results_per_probe_ + result, first_piece, pieces);
+    return start_reading(arity_ + probe * results_per_probe_ + result, first_piece, pieces);
   };
-  Fetched fetched{start_reading(0, first_piece, pieces)};
+  Fetched fetched;
+  for (std::size_t i = 0; i < arity_; ++i)
+    fetched.inputs[i] = start_reading(i, first_piece, pieces);
   std::vector<Output> outputs(orders.size());
   for (std::size_t probe = 0; probe < orders.size(); ++probe) {
     for (std::size_t result = 0; result < results_per_probe_; ++result)

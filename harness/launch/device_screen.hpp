@@ -1,4 +1,4 @@
-// The kernels and buffers with which a device makes a stretch of consecutive floats, runs the cases
+// The kernels and buffers with which a device makes a stretch of inputs, runs the cases
 // on it and sorts their results, all without a transfer.
 #pragma once
 
@@ -6,12 +6,6 @@
 #include "harness/launch/bench.hpp"
 
 namespace clgauge {
-
-// Null if the sweep is not one for it, or the device cannot build it.
-cl::Program build_device_screen(Session& session, Tasks tasks, const Inputs& inputs);
-
-// The most ordinals from a piece's first input to its last.
-std::uint32_t piece_span(const Enumeration& enumeration);
 
 // A value to put in the place of one result while the screen looks.
 struct Plant {
@@ -22,7 +16,7 @@ struct Plant {
 
 // Some neighbouring pieces, read back. They last until the next are.
 struct Fetched {
-  const std::byte* inputs;
+  OperandColumns inputs{};
   std::vector<const Output*> outputs{};  // by probe; the same one for the same results
   std::deque<Output> distinct{};
 };
@@ -44,6 +38,8 @@ class DeviceScreen {
 
   // Where the sieves of this binade's waves find their turns. `make` is called if they are new.
   std::uint32_t first_turn(unsigned exponent_field, const std::function<Turns()>& make);
+  // Where a run of samples finds the lane groups that it varies.
+  [[nodiscard]] WritableColumns drawn(std::size_t pieces) const;
   // The reports are by probe, then result, then piece.
   std::vector<PieceReport> run(std::uint64_t first_index, std::size_t pieces,
                                std::span<const PieceSieve> sieves, std::span<const Order> orders,
@@ -62,12 +58,14 @@ class DeviceScreen {
   [[nodiscard]] const std::byte* start_reading(std::size_t buffer, std::size_t first_piece,
                                                std::size_t pieces) const;
 
-  const Enumeration& enumeration_;
+  const Inputs& inputs_;
+  std::size_t arity_;
+  std::size_t turns_per_slot_;
   std::size_t pieces_ = 0;  // of the last run
   std::size_t results_per_probe_;
   std::size_t items_;
   cl::CommandQueue queue_;
-  cl::Kernel enumerate_;
+  cl::Kernel make_inputs_;
   cl::Kernel fill_;
   cl::Kernel sift_;
   std::vector<ProbeKernel> kernels_;
@@ -77,7 +75,8 @@ class DeviceScreen {
   cl::Buffer reports_;
   std::array<std::optional<unsigned>, kTurnSlots> turns_held_{};
   std::array<cl_uint, 2> planted_{};  // the true result, and what takes its place
-  MirroredBuffer fetched_;            // room for kMostFetched pieces of each buffer
+  MirroredBuffer drawn_;
+  MirroredBuffer fetched_;  // room for kMostFetched pieces of each buffer
 };
 
 }  // namespace clgauge

@@ -4,6 +4,7 @@
 
 #include "harness/inputs/hard_places.hpp"
 #include "harness/launch/poison.hpp"
+#include "harness/launch/screen_program.hpp"
 
 namespace clgauge {
 namespace {
@@ -57,16 +58,13 @@ class Screening::Stretch {
         records_(so_far.begin(), so_far.end()),
         orders_(rules_.size()),
         tallies_(rules_.size()) {
-    const Enumeration& enumeration = *owner.inputs_.enumeration();
-    const auto input = [&](std::int64_t ordinal) {
-      return kFloat.decode(kFloat.at_ordinal(ordinal));
-    };
-    for (std::uint64_t index = first_index; places_.size() < count_; index += kPieceSize) {
-      first_ordinals_.push_back(enumeration.ordinal(index));
-      places_.push_back({index, input(first_ordinals_.back()),
-                         input(enumeration.ordinal(index + kPieceSize - 1))});
+    for (std::uint64_t index = first_index; places_.size() < count_; index += kPieceSize)
+      places_.push_back({index, kNan, kNan});
+    if (const std::optional<Enumeration>& enumeration = owner.inputs_.enumeration()) {
+      fit_pieces(*enumeration);
+    } else {
+      pieces_.emplace_back(count_, Piece{.shape = Piece::Shape::Power});
     }
-    for (PieceFitter& fitter : owner.fitters_) pieces_.push_back(fitter.fit(first_ordinals_));
   }
 
   // False if the stretch is better left to the host.
@@ -83,19 +81,23 @@ class Screening::Stretch {
         return false;
       }
       for (std::size_t result = 0; result < pieces_.size(); ++result) {
-        judges_.emplace_back(rules_[probe][result], at_start_[probe], first_index_,
-                             owner_.fitters_[result].slack());
+        judges_.emplace_back(rules_[probe][result], at_start_[probe], first_index_);
         orders_[probe].quiet[result] = judges_.back().quiet();
       }
     }
     return true;
   }
 
-  void screen() {
+  void screen(Jury& jury) {
+    if (!owner_.inputs_.enumeration()) {
+      jury.fill_drawn(first_index_, count_ * kPieceSize,
+                      owner_.on_device([&](DeviceScreen& device) { return device.drawn(count_); }));
+    }
     choose_plant();
     reports_ = owner_.on_device([&](DeviceScreen& device) {
       for (std::size_t i = 0; i < sieves_.size(); ++i) {
-        if (sieves_[i].shape < static_cast<std::uint32_t>(Piece::Shape::Wave)) continue;
+        const auto shape = static_cast<Piece::Shape>(sieves_[i].shape);
+        if (shape != Piece::Shape::Wave && shape != Piece::Shape::Tangent) continue;
         const auto field = static_cast<unsigned>(
             kFloat.at_ordinal(first_ordinals_[i % count_]) >> kFloatFractionBits & 0xffU);
         sieves_[i].first_turn =
@@ -136,6 +138,18 @@ class Screening::Stretch {
 
  private:
   using Verdicts = std::array<std::optional<PieceVerdict>, kMaxResults>;
+
+  void fit_pieces(const Enumeration& enumeration) {
+    const auto input = [](std::int64_t ordinal) {
+      return kFloat.decode(kFloat.at_ordinal(ordinal));
+    };
+    for (PiecePlace& place : places_) {
+      place.first_input =
+          input(first_ordinals_.emplace_back(enumeration.ordinal(place.first_index)));
+      place.last_input = input(enumeration.ordinal(place.first_index + kPieceSize - 1));
+    }
+    for (PieceFitter& fitter : owner_.fitters_) pieces_.push_back(fitter.fit(first_ordinals_));
+  }
 
   // The device's inputs have no stand-ins, so a rule must cover all of the stretch or none.
   bool order(std::size_t probe) {
@@ -188,11 +202,15 @@ class Screening::Stretch {
                                    Tracer& tracer) {
     const Fetched fetched = owner_.on_device(
         [&](DeviceScreen& device) { return device.fetch(first_piece, pieces, orders_); });
-    AlignedBytes inputs(pieces * kPieceSize * kFloat.bytes);
-    const Chunk chunk =
-        jury.fill(places_[first_piece].first_index, pieces * kPieceSize, {inputs.data()});
-    if (std::memcmp(inputs.data(), fetched.inputs, inputs.size()) != 0)
-      throw Distrust("it made the wrong inputs");
+    const std::size_t bytes = pieces * kPieceSize * kFloat.bytes;
+    const std::size_t arity = owner_.inputs_.function().arity();
+    AlignedBytes inputs(arity * bytes);
+    const Chunk chunk = jury.fill(places_[first_piece].first_index, pieces * kPieceSize,
+                                  {inputs.data(), inputs.data() + bytes});
+    for (std::size_t i = 0; i < arity; ++i) {
+      if (std::memcmp(chunk.operands[i], fetched.inputs[i], bytes) != 0)
+        throw Distrust("it made the wrong inputs");
+    }
     std::vector<Tally> found = jury.judge(chunk, fetched.outputs, records_);
     for (std::size_t probe = 0; probe < found.size(); ++probe) {
       tracer.collect(probe, chunk.first_index, chunk.count, *fetched.outputs[probe]);
@@ -217,8 +235,8 @@ class Screening::Stretch {
           claimed.failures.symptoms() != real.failures.symptoms() ||
           is_missed(real.records.largest_error, at_start_[probe].largest_error) ||
           is_missed(real.records.worst_failure, at_start_[probe].worst_failure)) {
-        throw Distrust(fmt::format("the host's audit of the inputs from {:a} on contradicts it",
-                                   place.first_input));
+        throw Distrust(fmt::format(
+            "the host's audit of the inputs from number {} on contradicts it", place.first_index));
       }
     }
   }
@@ -248,6 +266,7 @@ Screening::Screening(Session& session, std::span<const Probe> probes, std::span<
       inputs_(inputs),
       setup_(std::move(setup)),
       tasks_(tasks_of_probes(probes)) {
+  if (!inputs.enumeration()) return;
   for (const Function* result : inputs.function().results())
     fitters_.emplace_back(*result, piece_span(*inputs.enumeration()));
 }
@@ -264,7 +283,7 @@ std::optional<std::vector<Tally>> Screening::run_stretch(std::uint64_t first_ind
                                                          Jury& jury, Tracer& tracer) {
   Stretch stretch(*this, first_index, pieces, so_far);
   if (!stretch.prepare()) return std::nullopt;
-  stretch.screen();
+  stretch.screen(jury);
   const bool was_wasted = kCostOfDoubt * stretch.settle(jury, tracer) > 2 * pieces;
   rests_left_ = last_rest_ = was_wasted ? std::min(2 * last_rest_ + 1, kLongestRest) : 0;
   return std::move(stretch).tallies();

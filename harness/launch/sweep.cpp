@@ -5,6 +5,7 @@
 
 #include "harness/judge/conclusion.hpp"
 #include "harness/judge/diagnosis.hpp"
+#include "harness/launch/screen_program.hpp"
 #include "harness/launch/screening.hpp"
 #include "harness/launch/station.hpp"
 #include "harness/launch/sweep_layout.hpp"
@@ -62,9 +63,8 @@ class Sweep {
     std::deque<Station> stations = open_stations();
     // The first inputs go alone: drivers compile on a first launch, and they set a worst case that
     // spares the other stations most of their MPFR calls.
-    next_index_ = screen_() != nullptr
-                      ? round_up(inputs_.enumeration()->first_in_order(), kPieceSize)
-                      : layout_.chunk_size;
+    next_index_ = screen_() != nullptr ? round_up(screened_indices(inputs_)[0], kPieceSize)
+                                       : layout_.chunk_size;
     run_on_host(stations.front(), 0, std::min(next_index_.load(), inputs_.size()));
     try {
       in_parallel(stations.size(), [&](std::size_t i) { run_stretches(stations[i]); });
@@ -130,7 +130,8 @@ class Sweep {
            (first = next_index_.fetch_add(layout_.stretch_size)) < inputs_.size();) {
         const std::uint64_t end = std::min(first + layout_.stretch_size, inputs_.size());
         if (screening && !screening->skips_turn()) {
-          const std::size_t pieces = (end - first) / kPieceSize;
+          const std::size_t pieces =
+              (std::clamp(screened_indices(inputs_)[1], first, end) - first) / kPieceSize;
           screen(station, *screening, first, pieces);
           first += pieces * kPieceSize;
         }

@@ -1,17 +1,14 @@
-// Makes the inputs of a sweep over consecutive floats, and sorts its results a piece at a time, so
-// that only doubtful pieces need reading back. It is built apart and with no options, and takes
-// floats as integers: no math built-in, conversion or flag under test has a part in it.
-// clgauge defines:
+// Makes the inputs of a long sweep of floats, and sorts its results a piece at a time, so that only
+// doubtful pieces need reading back. It is built apart and with no options, and takes floats as
+// integers: no math built-in, conversion or flag under test has a part in it.
+// clgauge follows it with screen_consecutive.cl or screen_powers.cl, and defines:
 //   PIECE_SIZE   the inputs of a piece
 //   ITEMS        the work-items that share them
-//   GAP          the inputs between two that the sweep has left out, having run them first
-//   GAP_BITS     how many bits that number has
-//   SPAN         the most ordinals from a piece's first input to its last
 //   POISON       what results are filled with before a launch
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
 // These two match reference/screen/piece.hpp and harness/judge/piece_judge.hpp.
-enum Shape { kUnfitted, kFlat, kPolynomial, kPoles, kWave, kTangent };
+enum Shape { kUnfitted, kFlat, kPolynomial, kPoles, kWave, kTangent, kPower };
 
 typedef struct {
   double c[6];
@@ -29,24 +26,6 @@ typedef struct {
 } Sieve;
 
 #define FOR_EACH_OF_PIECE(i) for (size_t i = get_global_id(0); i < PIECE_SIZE; i += ITEMS)
-
-// Of the piece's first input, among those that were not left out.
-uint rank_of_piece(uint first_rank) { return first_rank + (uint)get_global_id(1) * PIECE_SIZE; }
-
-// Divides by GAP exactly, for any place in a piece. Some compilers call a routine to divide.
-uint ordinals_from_first(uint rank, uint i) {
-  return i + ((rank % GAP + i) * ((1u << (15 + GAP_BITS)) / GAP + 1) >> (15 + GAP_BITS));
-}
-
-__kernel void enumerate(__global int* inputs, uint first_rank, uint lowest_ordinal) {
-  const uint rank = rank_of_piece(first_rank);
-  const uint first = lowest_ordinal + rank + rank / GAP + 1;
-  inputs += get_global_id(1) * PIECE_SIZE;
-  FOR_EACH_OF_PIECE(i) {
-    const int ordinal = (int)(first + ordinals_from_first(rank, i));
-    inputs[i] = ordinal < 0 ? ordinal ^ 0x7fffffff : ordinal;
-  }
-}
 
 __kernel void fill(__global uint* results, uint word) {
   results += get_global_id(1) * PIECE_SIZE;
@@ -87,51 +66,29 @@ uint sort(const Sieve* sieve, double2 quiet, uint bits, double truth, double mar
   return is_nan(bits) | (bits == POISON) ? 0 : near * kNear | far * kFar;
 }
 
+typedef struct {
+  Sieve sieve;
+  double2 quiet;
+  ulong place;  // of its first input; see `make_inputs`
+  __global const uint* results;
+  __global const uint* xs;
+  __global const uint* ys;
+  __global const double2* turns;
+} Piece;
+
+// What holds for all of this work-item's results.
+uint sort_share(const Piece* piece);
+
 // A piece's report is its first result, and how many work-items found all of theirs near the
 // truth, far from it, the same as the first, and NaNs. So silence passes nothing.
-__kernel void sift(__global const uint* results, __global const Sieve* sieves,
-                   __global const double2* turns, __global uint* reports, uint first_rank,
-                   uint first_sieve, uint first_report, double2 quiet) {
-  const Sieve sieve = sieves[first_sieve + get_global_id(1)];
-  const uint rank = rank_of_piece(first_rank);
-  results += get_global_id(1) * PIECE_SIZE;
+__kernel void sift(__global const uint* results, __global const uint* xs, __global const uint* ys,
+                   __global const Sieve* sieves, __global const double2* turns,
+                   __global uint* reports, ulong first_place, uint first_sieve, uint first_report,
+                   double2 quiet) {
+  const size_t start = get_global_id(1) * PIECE_SIZE;
+  const Piece piece = {sieves[first_sieve + get_global_id(1)], quiet, first_place + start,
+                       results + start, xs + start, ys + start, turns};
   reports += 2 * (first_report + get_global_id(1));
-  turns += sieve.turns;
-
-  const uint first = results[0];
-  uint alike = 0;
-  if (sieve.shape == kFlat) {
-    alike = kSame | kNan;
-    FOR_EACH_OF_PIECE(i) alike &= (results[i] == first) * kSame | is_nan(results[i]) * kNan;
-  }
-  uint found = kNear | kFar;
-  if (sieve.shape == kUnfitted || alike != 0) {
-    found = 0;
-  } else if (sieve.shape == kPoles) {
-    FOR_EACH_OF_PIECE(i) {
-      const int at_pole = ((ordinals_from_first(rank, i) + sieve.pole_phase) & sieve.pole_mask) == 0;
-      found &= at_pole ? is_nan(results[i]) * kNear : sort(&sieve, quiet, results[i], 0, sieve.margin);
-    }
-  } else if (sieve.shape == kWave || sieve.shape == kTangent) {
-    alike = kNan;
-    FOR_EACH_OF_PIECE(i) {
-      const double2 turn = turns[ordinals_from_first(rank, i)];
-      double truth = sieve.c[0] * turn.x + sieve.c[1] * turn.y;
-      if (sieve.shape == kTangent) truth /= sieve.c[2] * turn.x + sieve.c[3] * turn.y;
-      found &= sort(&sieve, quiet, results[i], truth, sieve.margin * (1 + truth * truth));
-      alike &= is_nan(results[i]) * kNan;
-    }
-  } else {
-    alike = kNan;
-    FOR_EACH_OF_PIECE(i) {
-      const double t = whole_number(ordinals_from_first(rank, i)) - SPAN / 2.0;
-      const double truth =
-          sieve.c[0] +
-          t * (sieve.c[1] + t * (sieve.c[2] + t * (sieve.c[3] + t * (sieve.c[4] + t * sieve.c[5]))));
-      found &= sort(&sieve, quiet, results[i], truth, sieve.margin);
-      alike &= is_nan(results[i]) * kNan;
-    }
-  }
-  atomic_add(reports, found | alike);
-  if (get_global_id(0) == 0) reports[1] = first;
+  atomic_add(reports, sort_share(&piece));
+  if (get_global_id(0) == 0) reports[1] = piece.results[0];
 }

@@ -18,6 +18,7 @@ struct Piece {
     Poles,       // as good as 0, but a NaN wherever (k + pole_phase) & pole_mask is 0
     Wave,        // c0 cos d + c1 sin d, where d is k ulps
     Tangent,     // that, over c2 cos d + c3 sin d
+    Power,       // no run at all, but samples of pow, which the device works out one by one
   };
   static constexpr std::size_t kTerms = 6;
 
@@ -52,7 +53,6 @@ class PieceFitter {
   [[nodiscard]] std::vector<Piece> fit(std::span<const std::int64_t> first_ordinals);
   // For the waves and tangents among the floats whose exponent field is this.
   [[nodiscard]] Turns turns(unsigned exponent_field);
-  [[nodiscard]] UlpError slack() const { return screen_->margins().slack; }
 
  private:
   static constexpr std::size_t kPoints = 16;

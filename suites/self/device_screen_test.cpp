@@ -1,4 +1,5 @@
 // The device's screen must change no result, and a broken one must be found out.
+#include "harness/launch/opencl.hpp"
 #include "suites/catch.hpp"
 #include "suites/self/program.hpp"
 
@@ -9,7 +10,10 @@ constexpr std::string_view kDistrusted = "the device's screen failed";
 
 // A range needs 2^25 floats, or four binades, for the device to screen it.
 Finished sweep_range(const std::string& arguments, const Json& faults) {
-  return run("--type float --samples 4294967296 --flags default " + arguments, faults);
+  const bool has_samples = contains(arguments, "--samples");
+  return run(
+      "--type float --flags default " + arguments + (has_samples ? "" : " --samples 4294967296"),
+      faults);
 }
 
 const Json& cases_of(const Finished& finished) {
@@ -20,6 +24,12 @@ Json planting(const std::vector<std::pair<std::string, std::string>>& changes) {
   Json faults;
   for (const auto& [call, planted] : changes)
     faults["replace"].push_back(replacing(call, planted)["replace"][0]);
+  return faults;
+}
+
+// PoCL then gets a GPU's buffers, work-items and kernels.
+Json as_gpu(Json faults) {
+  faults["device"][std::to_string(CL_DEVICE_TYPE)] = CL_DEVICE_TYPE_GPU;
   return faults;
 }
 
@@ -72,10 +82,24 @@ TEST_CASE("the device's screen serves every width, and relaxed and flushing rule
   const Finished found = run(
       "--type float --samples 4294967296 --flags default,fast-relaxed,denorms-zero --width 3,16 "
       "--range 0.125:2.5 --function log",
-      replacing("log(x)", "x == 0x1.234568p-2f ? log(x) * 1.001f : log(x)"));
+      as_gpu(replacing("log(x)", "x == 0x1.234568p-2f ? log(x) * 1.001f : log(x)")));
   CHECK(!contains(found.out, std::string(kDistrusted)));
   REQUIRE(cases_of(found).size() == 6);
   for (const Json& result : cases_of(found)) CHECK(result["failed"] == 1);
+}
+
+TEST_CASE("the device's screen judges samples of pow as the host does") {
+  const std::string arguments = "--width 1 --function pow --samples 34000000";
+  // Each clause spoils a few results of one kind.
+  const Json planted = replacing(
+      "pow(x, y)",
+      "get_global_id(0) % 12288 != 12 || (as_uint(x) + as_uint(y)) * 2654435761u > 0x8000000 ? "
+      "pow(x, y) "
+      ": isnan(pow(x, y)) ? 1 : pow(x, y) == 0 ? 0x1p-144f : as_float(as_int(pow(x, y)) - 19)");
+  CHECK(screened_as_on_host(arguments, as_gpu(planted)).at("pow/float/default")["failed"] > 50);
+  Json blind = as_gpu(replacing("pow(x, y)", "x"));
+  blind["replace"].push_back({"sort_share(&piece)", "kNear"});
+  CHECK(contains(sweep_range(arguments, blind).out, std::string(kDistrusted)));
 }
 
 TEST_CASE("a device's screen that is broken changes no result") {
@@ -94,8 +118,8 @@ TEST_CASE("a device's screen that is broken changes no result") {
     return faults;
   };
   const std::vector<std::pair<Json, std::string>> sabotage{
-      {rewritten("found | alike", "kNear"), "it passed a planted wrong result"},
-      {rewritten("found | alike", "kFar"), "audit"},
+      {rewritten("sort_share(&piece)", "kNear"), "it passed a planted wrong result"},
+      {rewritten("sort_share(&piece)", "kFar"), "audit"},
       {rewritten("rank / GAP + 1;", "rank / GAP;"), "it made the wrong inputs"},
       {misbehaving("launch", "error"), "CL_OUT_OF_RESOURCES"},
       {misbehaving("launch", "crash"), "the process died"},
