@@ -110,6 +110,8 @@ class BaselineReader {
       section.patterns.emplace(pattern, expectation);
       return;
     }
+    if (ids.front().find(',') != std::string::npos)
+      throw UsageError("a comma belongs inside braces, as in {cos,sin}");
     for (const std::string& id : ids) {
       // A line that someone added outranks the long `ok` line that also holds the case.
       const auto [entry, is_new] = section.cases.emplace(id, expectation);

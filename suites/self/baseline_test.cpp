@@ -142,6 +142,7 @@ TEST_CASE("a bad baseline names the line and the cause") {
       {header + "fail builtin/* a vendor bug\n", "start a note with #"},
       {header + "fail builtin/{cos/float/default\n", "braces"},
       {header + "fail builtin/cos}/float/default\n", "braces"},
+      {header + "fail builtin/cos,sin/{float,half}/default\n", "inside braces"},
       {header + "fail a/b\ncrash a/b\n", "b:8: a/b is listed twice"},
       {header + "ok /" +
            boost::replace_all_copy(std::string(30, 'x'), "x", "{a,b,c,d,e,f,g,h,i,j,k,l}"),
