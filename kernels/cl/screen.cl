@@ -36,9 +36,13 @@ int is_nan(uint bits) { return (bits & 0x7fffffff) > 0x7f800000; }
 double magnitude_of(double x) { return as_double(as_ulong(x) & 0x7fffffffffffffffUL); }
 double whole_number(uint n) { return as_double(0x4330000000000000UL | n) - 0x1p52; }
 
-// Exact. An infinity becomes 2^128, which is how errors are measured from it.
+// Exact, even where subnormal doubles are flushed. An infinity becomes 2^128, which is how errors
+// are measured from it.
 double value_of(uint bits) {
-  return as_double((ulong)(long)(int)bits << 29 & 0x8fffffffffffffffUL) * 0x1p896;
+  const ulong moved = (ulong)(long)(int)bits << 29 & 0x8fffffffffffffffUL;
+  const double normal = as_double(moved + (896UL << 52));
+  const double implied_bit = (int)bits < 0 ? -0x1p-126 : 0x1p-126;
+  return (bits & 0x7f800000) != 0 ? normal : 2 * normal - implied_bit;
 }
 
 // One over the ulp; the larger one, near a power of two.
