@@ -25,7 +25,7 @@ Build loaded(const Session& session, std::string image, ImageKind kind,
     program = cl::Program(clCreateProgramWithBinary(session.context(), 1, &session.device(), &size,
                                                     &bytes, nullptr, &status));
   } else if (session.info.capabilities.api_version >= 21 &&
-             session.device.getInfo<CL_DEVICE_IL_VERSION>().starts_with("SPIR-V")) {
+             session.device.getInfo<CL_DEVICE_IL_VERSION>().find("SPIR-V") != std::string::npos) {
     program = cl::Program(clCreateProgramWithIL(session.context(), bytes, size, &status));
   }
   Build build = status == CL_SUCCESS ? finished(session, program, options_at_load(kind, options))
