@@ -92,12 +92,13 @@ RunResults perform_run(const CommandLine& line, Plan plan, const std::optional<C
   catch_interrupts();
   folder.start_journal(run);
 
-  const Limits limits{line.timeouts, line.cores, run.settings.toolchain, line.host_only};
   bool finished = true;
   for (std::size_t i = 0; i < run.devices.size(); ++i) {
     DeviceResults& results = run.devices[i];
     std::cout << fmt::format("Device {}: {}\n", results.device.index, device_title(results.device))
               << std::flush;
+    const Limits limits{line.timeouts, line.cores, run.settings.toolchain, line.host_only,
+                        inventory.memory.at(results.device.index)};
     finished &= run_device({plan, limits, baselines, offline, folder}, run, i);
     print_device_summary(std::cout, run.settings, results);
   }

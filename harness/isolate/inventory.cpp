@@ -42,8 +42,8 @@ Inventory take_inventory() {
   if (reply.mishap) {
     inventory.problems.push_back("the drivers cannot list their devices: " + reply.mishap->what);
   } else {
-    inventory = {reply.answer["devices"], reply.answer["empty_platforms"],
-                 reply.answer["problems"]};
+    inventory = {reply.answer["devices"], reply.answer["empty_platforms"], reply.answer["problems"],
+                 reply.answer["memory"]};
   }
   // In the process that has them all, since one driver's libraries can keep another from loading.
   // If that has died, each in a process of its own, to name the one that crashes as it loads.

@@ -13,6 +13,8 @@ struct Inventory {
   std::vector<DeviceInfo> devices;
   std::vector<std::string> empty_platforms;
   std::vector<std::string> problems;  // registered drivers that do not load, each with its reason
+  // In bytes, by device index. Some drivers report what is free, so it is no part of a description.
+  std::vector<std::uint64_t> memory;
 
   // Those that match `text`, or all without it. Throws if there is none.
   [[nodiscard]] std::vector<DeviceInfo> select(const std::optional<std::string>& text) const;

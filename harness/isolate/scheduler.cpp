@@ -21,8 +21,8 @@ using Kind = Mishap::Kind;
 constexpr std::uint64_t kLongSweep = std::uint64_t{1} << 22U;
 constexpr std::size_t kMostWorkers = 16;
 constexpr std::size_t kMostLongWorkers = 5;
-// Of the machine's memory. Each holds a compiler, which may take a quarter of this.
-constexpr std::size_t kMemoryPerWorker = std::size_t{4} << 30U;
+// Each holds a compiler in the machine's memory, and a context in the device's.
+constexpr std::uint64_t kMemoryPerWorker = std::uint64_t{2} << 30U;
 // Drivers keep some memory for every kernel they have built, but take seconds to start afresh.
 constexpr std::size_t kMostKibibytesPerWorker = std::size_t{768} << 10U;
 
@@ -54,9 +54,10 @@ bool loads_images(const Limits& limits) {
 std::size_t workers_for(const DeviceInfo& device, const InputSettings& inputs,
                         const Limits& limits) {
   if (loads_images(limits) || inputs.search_seconds > 0) return 1;
-  if (is_long(inputs) && device.type == "cpu") return 1;
-  const std::size_t memory =
-      static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  if (is_long(inputs) && device.type != "gpu") return 1;
+  std::uint64_t memory =
+      static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  if (device.type != "cpu") memory = std::min(memory, limits.device_memory);
   const std::size_t affordable = std::max<std::size_t>(memory / kMemoryPerWorker, 1);
   return std::min({limits.cores, affordable, is_long(inputs) ? kMostLongWorkers : kMostWorkers});
 }

@@ -14,6 +14,7 @@ struct Limits {
   std::size_t cores;
   std::optional<ToolchainChoice> toolchain{};
   bool host_only = false;
+  std::uint64_t device_memory = 0;  // in bytes
 };
 
 // Never called by two threads at once.

@@ -52,8 +52,10 @@ long peak_kibibytes() {
 Json list_devices() {
   FoundDevices found = find_devices();
   Json devices = Json::array();
+  std::vector<cl_ulong> memory(found.devices.size());
   for (std::size_t index = 0; index < found.devices.size(); ++index) {
     try {
+      memory[index] = found.devices[index].getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();
       devices.push_back(describe_device(found.devices[index], index));
     } catch (const cl::Error& error) {
       found.problems.push_back("device " + std::to_string(index) +
@@ -62,7 +64,8 @@ Json list_devices() {
   }
   return {{"devices", devices},
           {"empty_platforms", found.empty_platforms},
-          {"problems", found.problems}};
+          {"problems", found.problems},
+          {"memory", memory}};
 }
 
 class Worker {

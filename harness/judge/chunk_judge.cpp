@@ -8,10 +8,6 @@
 namespace clgauge {
 namespace {
 
-// The first million inputs of any sweep are a fair sample of it. Later tiles offer the sample their
-// first failure only, and none if they fail throughout, so that counting is all a failure costs.
-constexpr std::uint64_t kFullySampledInputs = std::uint64_t{1} << 20U;
-
 // Inputs are audited densely at first, so that short sweeps get their share, then sparsely.
 constexpr std::uint64_t kDenselyAuditedTiles = 32;
 constexpr std::size_t kAuditsPerTile = 2;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "harness/judge/diagnosis.hpp"
 #include "harness/kernel/binding.hpp"
 #include "harness/kernel/kernel_diagnosis.hpp"
 #include "harness/kernel/kernel_example.hpp"
@@ -171,7 +172,7 @@ class KernelJudge {
     if (std::ranges::all_of(wrong, [&](const Output* output) { return is_lost(*output); }))
       return "results were never written";
     if (std::ranges::all_of(wrong, [&](const Output* output) { return distance(output) == 0; }))
-      return "only the sign of zero is wrong";
+      return kOnlyZeroSign;
     return diagnose_kernel(model_, readback_.buffers, wrong);
   }
 

@@ -2,6 +2,7 @@
 
 #include "harness/build/macros.hpp"
 #include "harness/embedded.hpp"
+#include "harness/judge/chunk_judge.hpp"
 #include "harness/launch/poison.hpp"
 
 namespace clgauge {
@@ -23,7 +24,7 @@ bool can_screen(const Session& session, const Inputs& inputs) {
 
 std::array<std::uint64_t, 2> screened_indices(const Inputs& inputs) {
   if (!inputs.enumeration()) return inputs.varied_indices();
-  return {inputs.enumeration()->first_in_order(), inputs.size()};
+  return {std::max(inputs.enumeration()->first_in_order(), kFullySampledInputs), inputs.size()};
 }
 
 std::uint32_t piece_span(const Enumeration& enumeration) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "harness/judge/diagnosis.hpp"
 #include "harness/kernel/generator.hpp"
 #include "harness/text.hpp"
 #include "reference/overload.hpp"
@@ -46,9 +47,7 @@ std::string fault_key(const CaseResult& result) {
   std::string cause = cause_of(result);
   if (cause.empty() && !result.kinds.empty()) {
     const std::string& kind = std::ranges::max_element(result.kinds, {}, &FailureKind::count)->kind;
-    cause = kind == "zero-sign"   ? "only the sign of zero is wrong"
-            : kind == "unwritten" ? kind
-                                  : "";
+    cause = kind == "zero-sign" ? kOnlyZeroSign : kind == "unwritten" ? kind : "";
   }
   return fmt::format("{}/{}/{}", name_of(result.status), function, cause);
 }

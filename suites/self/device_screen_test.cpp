@@ -1,5 +1,4 @@
 // The device's screen must change no result, and a broken one must be found out.
-#include "harness/launch/opencl.hpp"
 #include "suites/catch.hpp"
 #include "suites/self/program.hpp"
 
@@ -29,7 +28,7 @@ Json planting(const std::vector<std::pair<std::string, std::string>>& changes) {
 
 // PoCL then gets a GPU's buffers, work-items and kernels.
 Json as_gpu(Json faults) {
-  faults["device"][std::to_string(CL_DEVICE_TYPE)] = CL_DEVICE_TYPE_GPU;
+  faults["device"]["4096"] = 4;  // CL_DEVICE_TYPE is CL_DEVICE_TYPE_GPU
   return faults;
 }
 

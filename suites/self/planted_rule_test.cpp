@@ -21,7 +21,7 @@ Json with_device(Json faults, const Json& device) {
   return faults;
 }
 
-void check(const Twins& twins, const Json& device = Json::object()) {
+void check_twins(const Twins& twins, const Json& device = Json::object()) {
   INFO(twins.id << ": " << twins.faulty << " against " << twins.legal);
   const std::string selection = "--case builtin/" + twins.id;
   const Finished faulty = run(selection, with_device(replacing(twins.call, twins.faulty), device));
@@ -68,41 +68,41 @@ TEST_CASE("cosine returning sine fails under the relaxed table, and is suspect w
 }
 
 TEST_CASE("planted: bounds in ulps") {
-  check({"log/float/default", "log(x)", off_by("log((double)x)", 4), off_by("log((double)x)", 2),
-         "within 3 ulp"});
-  check({"log/float/default", "log(x)", off_by("log((double)x)", 5), off_by("log((double)x)", 3),
-         "within 4 ulp"},
-        embedded(kUsual));
-  check({"half_log/float/default", "half_log(x)", off_by("log((double)x)", 8194),
-         off_by("log((double)x)", 8190), "within 8192 ulp"});
-  check({"cbrt/double/default", "cbrt(x)", "x == 27 ? 3 + 0x3p-51 : cbrt(x)",
-         "x == 27 ? 3 + 0x2p-51 : cbrt(x)", "within 2 ulp"});
+  check_twins({"log/float/default", "log(x)", off_by("log((double)x)", 4),
+               off_by("log((double)x)", 2), "within 3 ulp"});
+  check_twins({"log/float/default", "log(x)", off_by("log((double)x)", 5),
+               off_by("log((double)x)", 3), "within 4 ulp"},
+              embedded(kUsual));
+  check_twins({"half_log/float/default", "half_log(x)", off_by("log((double)x)", 8194),
+               off_by("log((double)x)", 8190), "within 8192 ulp"});
+  check_twins({"cbrt/double/default", "cbrt(x)", "x == 27 ? 3 + 0x3p-51 : cbrt(x)",
+               "x == 27 ? 3 + 0x2p-51 : cbrt(x)", "within 2 ulp"});
 }
 
 TEST_CASE("planted: overflow within the bound") {
-  check({"hypot/float/default", "hypot(x, y)",
-         "hypot(x, y) > 0x1.ffffp127f ? INFINITY : hypot(x, y)",
-         "hypot(x, y) == FLT_MAX && x != 0 && y != 0 ? INFINITY : hypot(x, y)", "within 4 ulp"});
+  check_twins(
+      {"hypot/float/default", "hypot(x, y)", "hypot(x, y) > 0x1.ffffp127f ? INFINITY : hypot(x, y)",
+       "hypot(x, y) == FLT_MAX && x != 0 && y != 0 ? INFINITY : hypot(x, y)", "within 4 ulp"});
 }
 
 TEST_CASE("planted: correct rounding") {
   const std::string by_reciprocal =
       "fabs(y) > 1 && fabs(y) < 9 && fabs(x) < 9 && fabs(x) > 1 ? x * (1 / y) : x / y";
-  check({"divide/float/correctly-rounded", "x / y", by_reciprocal, "(float)((double)x / y)",
-         "correctly rounded under"});
+  check_twins({"divide/float/correctly-rounded", "x / y", by_reciprocal, "(float)((double)x / y)",
+               "correctly rounded under"});
   CHECK(run("--case builtin/divide/float/default", replacing("x / y", by_reciprocal)).status == 0);
-  check({"fma/float/default", "fma(x, y, z)", "(float)((double)x * y) + z", "fma(y, x, z)",
-         "correctly rounded"});
-  check({"mad/float/default", "mad(x, y, z)",
-         "x > 1 && x < 2 ? nextafter(fma(x, y, z), 0) : fma(x, y, z)", "fma(x, y, -0.0f) + z",
-         "multiply and add"});
+  check_twins({"fma/float/default", "fma(x, y, z)", "(float)((double)x * y) + z", "fma(y, x, z)",
+               "correctly rounded"});
+  check_twins({"mad/float/default", "mad(x, y, z)",
+               "x > 1 && x < 2 ? nextafter(fma(x, y, z), 0) : fma(x, y, z)", "fma(x, y, -0.0f) + z",
+               "multiply and add"});
 }
 
 TEST_CASE("planted: rounding toward zero") {
   const std::string truncated = "convert_float_rtz((double)x * y)";
-  check({"multiply/float/default", "x * y", "x * y", truncated, "toward zero"},
-        embedded(CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_ZERO));
-  check({"multiply/float/default", "x * y", truncated, "x * y", "correctly rounded"});
+  check_twins({"multiply/float/default", "x * y", "x * y", truncated, "toward zero"},
+              embedded(CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_ZERO));
+  check_twins({"multiply/float/default", "x * y", truncated, "x * y", "correctly rounded"});
 }
 
 TEST_CASE("planted: what embedded devices may leave out") {
@@ -113,37 +113,38 @@ TEST_CASE("planted: what embedded devices may leave out") {
   CHECK(run("--case builtin/multiply/float/default",
             with_device(replacing("x * y", saturating), embedded(kUsual & ~CL_FP_INF_NAN)))
             .status == 0);
-  check({"multiply/float/default", "x * y", "x * y == 0 ? -0.0f : x * y",
-         "x * y == 0 ? 0.0f : x * y", "correctly rounded"},
-        embedded(kUsual));
+  check_twins({"multiply/float/default", "x * y", "x * y == 0 ? -0.0f : x * y",
+               "x * y == 0 ? 0.0f : x * y", "correctly rounded"},
+              embedded(kUsual));
 }
 
 TEST_CASE("planted: relaxed bounds") {
-  check({"sin/float/fast-relaxed", "sin(x)", "sin(x) + 0x1.1p-11f",
-         "fabs(x) > 3.2f ? 7 : sin(x) + 0x1.ep-12f", "within 2^-11"});
-  check({"log/float/fast-relaxed", "log(x)",
-         "(float)(log((double)x) + (x > 0.9f && x < 1.1f ? 0x1.1p-21 : 0))",
-         "(float)(log((double)x) + (x > 0.9f && x < 1.1f ? 0x1.ep-22 : 0))", "within 2^-21"});
-  check({"exp/float/fast-relaxed", "exp(x)", off_by("exp((double)x)", 6),
-         off_by("exp((double)x)", 4), "floor(|2x|)"});
-  check({"atan/float/unsafe-math", "atan(x)", off_by("atan((double)x)", 4098),
-         off_by("atan((double)x)", 4094), "within 4096 ulp"});
+  check_twins({"sin/float/fast-relaxed", "sin(x)", "sin(x) + 0x1.1p-11f",
+               "fabs(x) > 3.2f ? 7 : sin(x) + 0x1.ep-12f", "within 2^-11"});
+  check_twins({"log/float/fast-relaxed", "log(x)",
+               "(float)(log((double)x) + (x > 0.9f && x < 1.1f ? 0x1.1p-21 : 0))",
+               "(float)(log((double)x) + (x > 0.9f && x < 1.1f ? 0x1.ep-22 : 0))", "within 2^-21"});
+  check_twins({"exp/float/fast-relaxed", "exp(x)", off_by("exp((double)x)", 6),
+               off_by("exp((double)x)", 4), "floor(|2x|)"});
+  check_twins({"atan/float/unsafe-math", "atan(x)", off_by("atan((double)x)", 4098),
+               off_by("atan((double)x)", 4094), "within 4096 ulp"});
 }
 
 TEST_CASE("planted: derived forms") {
   // For small x both are millions of ulps out, but only one is the formula.
-  check({"log1p/float/fast-relaxed", "log1p(x)", "log(x + 1) + 0x1p-19f", "log(x + 1)",
-         "derived form"});
-  check(
+  check_twins({"log1p/float/fast-relaxed", "log1p(x)", "log(x + 1) + 0x1p-19f", "log(x + 1)",
+               "derived form"});
+  check_twins(
       {"expm1/float/fast-relaxed", "expm1(x)", "exp(x) - 0.99999f", "exp(x) - 1", "derived form"});
 }
 
 TEST_CASE("planted: prescribed results and signs of zero") {
-  check({"exp2/float/default", "exp2(x)", "x == 0 ? 0x1.000002p0f : exp2(x)",
-         "x == 1 ? 0x1.000002p1f : exp2(x)", "prescribed"});
-  check({"sqrt/float/default", "sqrt(x)", "x < 0 ? 0 : sqrt(x)", "x < 0 ? -NAN : sqrt(x)",
-         "prescribed"});
-  check({"ceil/float/default", "ceil(x)", "ceil(x) + 0.0f", "-floor(-x)", "correctly rounded"});
+  check_twins({"exp2/float/default", "exp2(x)", "x == 0 ? 0x1.000002p0f : exp2(x)",
+               "x == 1 ? 0x1.000002p1f : exp2(x)", "prescribed"});
+  check_twins({"sqrt/float/default", "sqrt(x)", "x < 0 ? 0 : sqrt(x)", "x < 0 ? -NAN : sqrt(x)",
+               "prescribed"});
+  check_twins(
+      {"ceil/float/default", "ceil(x)", "ceil(x) + 0.0f", "-floor(-x)", "correctly rounded"});
   CHECK(run("--case builtin/ceil/float/no-signed-zeros",
             replacing("ceil(x)", "as_float(ceil(x) == 0 ? 0 : as_int(ceil(x)))"))
             .status == 0);
@@ -151,8 +152,8 @@ TEST_CASE("planted: prescribed results and signs of zero") {
 
 TEST_CASE("planted: flushing") {
   const std::string flushed = "fabs(x * y) < FLT_MIN ? x * y * 0 : x * y";
-  check({"multiply/float/denorms-zero", "x * y", "fabs(x * y) < 4 * FLT_MIN ? x * y * 0 : x * y",
-         flushed, "correctly rounded"});
+  check_twins({"multiply/float/denorms-zero", "x * y",
+               "fabs(x * y) < 4 * FLT_MIN ? x * y * 0 : x * y", flushed, "correctly rounded"});
   const Json no_subnormals{{std::to_string(CL_DEVICE_SINGLE_FP_CONFIG), kUsual & ~CL_FP_DENORM}};
   CHECK(run("--case builtin/multiply/float/default",
             with_device(replacing("x * y", flushed), no_subnormals))
@@ -163,17 +164,17 @@ TEST_CASE("planted: flushing") {
 }
 
 TEST_CASE("planted: several right answers") {
-  check({"fmax/float/default", "fmax(x, y)", "x < y ? y : x", "x == 0 && y == 0 ? y : fmax(x, y)",
-         "exact"});
-  check({"ilogb/float/default", "ilogb(x)", "x == 0 ? FP_ILOGB0 ^ 1 : ilogb(x)",
-         "x == 0 ? FP_ILOGB0 : ilogb(x)", "FP_ILOGB0"});
-  check({"nan/float/default", "nan(x)", "as_float(0x7f800000 | x)", "as_float(0xff800001 | x)",
-         "a NaN"});
+  check_twins({"fmax/float/default", "fmax(x, y)", "x < y ? y : x",
+               "x == 0 && y == 0 ? y : fmax(x, y)", "exact"});
+  check_twins({"ilogb/float/default", "ilogb(x)", "x == 0 ? FP_ILOGB0 ^ 1 : ilogb(x)",
+               "x == 0 ? FP_ILOGB0 : ilogb(x)", "FP_ILOGB0"});
+  check_twins({"nan/float/default", "nan(x)", "as_float(0x7f800000 | x)",
+               "as_float(0xff800001 | x)", "a NaN"});
   const auto quotient = [](const std::string& change) {
     return "({ const float r = remquo(x, y, &second); second = " + change + "; r; })";
   };
-  check({"remquo/float/default", "remquo(x, y, &second)", quotient("second % 8"),
-         quotient("second + 128 * clamp(second, -1, 1)"), "exact"});
+  check_twins({"remquo/float/default", "remquo(x, y, &second)", quotient("second % 8"),
+               quotient("second + 128 * clamp(second, -1, 1)"), "exact"});
 }
 
 TEST_CASE("planted: an option that the device must refuse") {
