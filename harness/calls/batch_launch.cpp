@@ -51,7 +51,8 @@ class BatchLaunch {
 
   // The same for every launch, since PoCL would compile the kernel again for another number.
   [[nodiscard]] std::size_t work_items() const {
-    const std::size_t bytes = (compiles_at_every_launch() ? 16 : 1) * kBytesPerLaunch;
+    const std::size_t bytes = std::min((compiles_at_every_launch() ? 16 : 1) * kBytesPerLaunch,
+                                       session_.largest_buffer());
     const std::size_t affordable = bytes / (layout_.input_bytes + layout_.output_bytes);
     return round_up(std::clamp<std::uint64_t>(affordable, 1, most_calls()), kWorkGroup);
   }

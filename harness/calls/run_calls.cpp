@@ -252,16 +252,10 @@ class CallRun {
   bool refused_ = false;  // no program builds with these options, and the results say so
 };
 
-// Only the embedded profile may leave them out.
-bool has_long_integers(const Session& session) {
-  return !session.info.capabilities.embedded ||
-         session.device.getInfo<CL_DEVICE_EXTENSIONS>().find("cles_khr_int64") != std::string::npos;
-}
-
 }  // namespace
 
 void run_calls(Session& session, const Job& job, const CallSettings& settings) {
-  const bool has_long = has_long_integers(session);
+  const bool has_long = session.has_long_integers();
   std::map<std::string, std::vector<const Task*>> by_flags;
   for (const Task& task : job) {
     const Overload overload = task.what.overload();

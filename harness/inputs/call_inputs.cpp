@@ -65,9 +65,7 @@ std::uint64_t CallInputs::listed_lanes() const {
 Operands CallInputs::listed(std::uint64_t index) const {
   index %= listed_lanes();
   if (!enumeration_) return specials_[index];
-  std::array<std::byte, sizeof(Bits)> column{};
-  enumeration_->fill(index, 1, column.data());
-  Bits rest = kLong.load(column.data(), 0);
+  auto rest = static_cast<std::uint64_t>(enumeration_->ordinal(index));
   Operands operands{};
   for (std::size_t i = 0; i < overload_.operands.size(); ++i) {
     const Ordinals& ordinals = sampler_.ordinals(i);

@@ -132,7 +132,6 @@ class Scheduler {
                  {"search", inputs_.search_seconds},
                  {"leads", inputs_.leads},
                  {"image", job.front().image},
-
                  {"cores", is_long(inputs_) ? limits_.cores
                                             : std::max<std::size_t>(limits_.cores / workers_, 1)}};
     for (const Task& task : job)
@@ -174,15 +173,16 @@ class Scheduler {
   }
 
   void attempt(Slot& slot, Assignment& assignment) {
-    // A case is only blamed for what it does alone, in a process that has run nothing else.
+    // A case is only blamed for what it does alone: in a process that has run nothing else, and
+    // without the kernels that help to judge a long sweep.
     const bool alone = assignment.job.size() == 1;
+    const bool has_help = is_long(inputs_) && assignment.job.front().what.is_swept() &&
+                          !limits_.host_only && !(alone && assignment.mystery);
     if (!slot.worker || alone || slot.kibibytes > kMostKibibytesPerWorker)
       open_device(slot.worker.emplace(), device_, limits_.toolchain);
     const Timeouts timeouts{limits_.timeouts.build,
                             limits_.timeouts.launch / (impatient_ && !alone ? kImpatience : 1)};
     double unfinished_progress = 0;
-    // Nor for what the kernels that help to judge a long sweep may have done.
-    const bool has_help = is_long(inputs_) && !limits_.host_only && !(alone && assignment.mystery);
     Json request = request_for(assignment.job);
     request["device_helps"] = has_help;
     const Reply reply = slot.worker->ask(request, timeouts, [&](const Json& message) {

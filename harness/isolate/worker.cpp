@@ -18,7 +18,6 @@
 #include "harness/launch/icd.hpp"
 #include "harness/launch/sweep.hpp"
 #include "harness/record/json.hpp"
-#include "harness/report/faults.hpp"
 #include "harness/repro/trial.hpp"
 #include "harness/toolchain/preflight.hpp"
 

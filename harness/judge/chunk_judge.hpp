@@ -20,10 +20,6 @@ class AuditError : public std::logic_error {
   using std::logic_error::logic_error;
 };
 
-// The first million inputs of any sweep are a fair sample of it. Later tiles offer the sample their
-// first failure only, and none if they fail throughout, so that counting is all a failure costs.
-inline constexpr std::uint64_t kFullySampledInputs = std::uint64_t{1} << 20U;
-
 // Whether MPFR checks some inputs in each of its tiles.
 bool is_audited_piece(std::uint64_t piece);
 

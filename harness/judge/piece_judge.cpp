@@ -42,7 +42,9 @@ void set_limits(const Rule& rule, const Piece& piece, const Extent& inputs, Piec
   if (rule.may_round_to_nearest && !*absolute)
     sieve.near_ulps = ulps + (relaxed.grows_with_x ? std::floor(2 * inputs.least_magnitude) : 0);
 
-  if (has_excuses(rule) || piece.prescribed || ulps == kInfinity || !piece.subnormal_truth ||
+  const bool has_one_symptom = piece.subnormal_truth.has_value();
+  if (has_excuses(rule) || piece.prescribed || ulps == kInfinity ||
+      !(has_one_symptom || piece.shape == Piece::Shape::Power) ||
       (rule.flushes && inputs.least_magnitude < kFloat.min_normal))
     return;
   // One more, for rounding.
@@ -50,6 +52,11 @@ void set_limits(const Rule& rule, const Piece& piece, const Extent& inputs, Piec
   sieve.far_fraction = most_ulps * std::numeric_limits<float>::epsilon();
   sieve.far_distance = most_ulps * kFloat.min_subnormal + (*absolute ? relaxed.absolute : 0) +
                        (rule.flushes ? kFloat.min_normal : 0);
+}
+
+// Whether a result that is far from the truth is a violation, whatever the arguments.
+bool is_strict(const Rule& rule) {
+  return rule.binds() && !has_excuses(rule) && !rule.flushes && !rule.ignores_zero_sign;
 }
 
 }  // namespace
@@ -80,13 +87,15 @@ PieceSieve sieve_for(const Rule& rule, const Piece& piece, const PiecePlace& pla
   return sieve;
 }
 
-PieceJudge::PieceJudge(const Rule& rule, const Records& records, std::uint64_t first_index)
-    : rule_(rule), quiet_(records.quiet_errors(rule, first_index)) {}
+PieceJudge::PieceJudge(const Rule& rule, const Tally& so_far, std::uint64_t first_index)
+    : rule_(rule),
+      quiet_(so_far.records.quiet_errors(rule, first_index)),
+      familiar_(is_strict(rule) ? so_far.failures.familiar(first_index) : FamiliarFailures{}) {}
 
 std::optional<PieceVerdict> PieceJudge::verdict(const Piece& piece, const PiecePlace& place,
                                                 const PieceReport& report) {
   if (piece.shape == Piece::Shape::Unfitted) return std::nullopt;
-  if (report.near) return PieceVerdict{};
+  if (report.near) return PieceVerdict{.familiar = report.familiar};
   if (piece.shape == Piece::Shape::Poles || piece.shape == Piece::Shape::Power) return std::nullopt;
   const Call call{&kFloat, {place.first_input, Call::kUnused, Call::kUnused}};
   const bool nan = report.nan && &rule_.result_format() == &kFloat;
@@ -133,6 +142,10 @@ void add_piece(Tally& tally, const Rules& rules, const PiecePlace& place,
   bool beyond_bound = false;
   for (std::size_t result = 0; result < verdicts.size(); ++result) {
     const PieceVerdict& verdict = verdicts[result];
+    for (std::size_t i = 0; i < kSymptomCount; ++i) {
+      tally.failures.add_familiar(static_cast<Symptom>(i), verdict.familiar[i]);
+      tally.failed += verdict.familiar[i];
+    }
     (rules[result].binds() ? failed : beyond_bound) |= verdict.broken;
     if (!verdict.broken || !rules[result].binds()) continue;
     tally.failures.add_count(verdict.symptom, kPieceSize,

@@ -31,13 +31,16 @@ struct PieceSieve {
   std::uint32_t padding = 0;
 };
 
+using CountsBySymptom = std::array<std::uint32_t, kSymptomCount>;
+
 // What holds for all results of a piece.
 struct PieceReport {
-  bool near = false;
+  bool near = false;  // but for those that are `familiar` failures
   bool far = false;
   bool same = false;
   bool nan = false;
   std::uint32_t first_result = 0;
+  CountsBySymptom familiar{};
 };
 
 // Whether the rule covers the piece's inputs; nothing if it may cover only some. `first_result` is
@@ -46,19 +49,23 @@ std::optional<bool> covers(const Rule& rule, const Piece& first_result, const Pi
 
 PieceSieve sieve_for(const Rule& rule, const Piece& piece, const PiecePlace& place);
 
-// What all results of a piece have in common.
+// What all results of a piece have in common, but for those that are `familiar` failures.
 struct PieceVerdict {
   bool broken = false;
   Symptom symptom = Symptom::Value;
   std::uint32_t first_result = 0;
+  CountsBySymptom familiar{};
+
+  [[nodiscard]] bool has_failures() const { return broken || familiar != CountsBySymptom{}; }
 };
 
-// Judges the pieces of one result of one case, none of which may displace `records`.
+// Judges the pieces of one result of one case, none of which may displace a worst case `so_far`.
 class PieceJudge {
  public:
-  PieceJudge(const Rule& rule, const Records& records, std::uint64_t first_index);
+  PieceJudge(const Rule& rule, const Tally& so_far, std::uint64_t first_index);
 
   [[nodiscard]] const QuietErrors& quiet() const { return quiet_; }
+  [[nodiscard]] const FamiliarFailures& familiar() const { return familiar_; }
   // Nothing if the host must look at the results.
   std::optional<PieceVerdict> verdict(const Piece& piece, const PiecePlace& place,
                                       const PieceReport& report);
@@ -69,6 +76,7 @@ class PieceJudge {
 
   const Rule& rule_;
   QuietErrors quiet_;
+  FamiliarFailures familiar_;
 
   // Long runs of flat pieces differ in nothing that bears on the verdict.
   std::optional<std::array<Bits, 4>> last_question_;

@@ -10,8 +10,14 @@ namespace {
 
 constexpr std::size_t kSampleSize = 64;
 
+// Stands for a failure that was only counted, since an earlier one is known.
+constexpr Witness kLaterFailure{.index = std::uint64_t{1} << 62U};
+
 std::uint64_t position_of(const Witness& witness) { return 2 * witness.index + witness.result; }
-std::uint64_t lottery_ticket(const Witness& witness) { return scramble(position_of(witness)); }
+
+std::pair<bool, std::uint64_t> lottery_ticket(const Witness& witness) {
+  return {witness.index >= kFullySampledInputs, scramble(position_of(witness))};
+}
 
 UlpError quiet_below(const Witness& record, std::uint64_t first_index) {
   if (record.index < first_index) return next_error_step(record.error);
@@ -47,6 +53,10 @@ void Failures::add_count(Symptom symptom, std::uint64_t count, const Witness& fi
   known.count += count;
 }
 
+void Failures::add_familiar(Symptom symptom, std::uint64_t count) {
+  add_count(symptom, count, kLaterFailure);
+}
+
 void Failures::add_places(std::uint64_t positions, const Extents& extents) {
   lane_group_positions_ |= positions;
   for (std::size_t i = 0; i < kMaxArity; ++i) extents_[i].include(extents[i]);
@@ -68,6 +78,24 @@ void Failures::merge(const Failures& other) {
   }
   for (const Witness& witness : other.sample_) add_to_sample(witness);
   add_places(other.lane_group_positions_, other.extents_);
+}
+
+FamiliarFailures Failures::familiar(std::uint64_t first_index) const {
+  FamiliarFailures familiar{.extents = extents_};
+  if (sample_.size() < kSampleSize || sample_.front().index >= kFullySampledInputs ||
+      lane_group_positions_ != kAllLaneGroupPositions)
+    return familiar;
+  for (std::size_t i = 0; i < kSymptomCount; ++i) {
+    if (symptoms_[i].count > 0 && symptoms_[i].first.index < first_index)
+      familiar.symptoms |= 1U << i;
+  }
+  return familiar;
+}
+
+bool Failures::agrees_with(const Failures& other) const {
+  return std::ranges::equal(symptoms_, other.symptoms_, [](const OfSymptom& a, const OfSymptom& b) {
+    return a.count == b.count && (a.first == b.first || a.first == kLaterFailure);
+  });
 }
 
 std::vector<Witness> Failures::sample() const {
@@ -121,6 +149,12 @@ void Tally::merge(const Tally& other) {
   audited += other.audited;
   records.keep_worse(other.records);
   failures.merge(other.failures);
+}
+
+std::vector<Records> records_of(std::span<const Tally> tallies) {
+  std::vector<Records> records(tallies.size());
+  std::ranges::transform(tallies, records.begin(), &Tally::records);
+  return records;
 }
 
 }  // namespace clgauge

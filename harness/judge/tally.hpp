@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 #include <vector>
 
 #include "reference/screen/screen.hpp"
@@ -33,6 +34,16 @@ inline Symptom symptom_of(const Rule& rule, const Call& call, double got, Real t
   return symptom_of(rule.result_format(), got, truth, involves_subnormal(rule, call, truth));
 }
 
+// The first million inputs of any sweep are a fair sample of it. Later tiles only fill what room
+// their failures leave, each with its first failure, and with none if it fails throughout.
+inline constexpr std::uint64_t kFullySampledInputs = std::uint64_t{1} << 20U;
+
+// A failure with one of these symptoms, and arguments within these extents, need only be counted.
+struct FamiliarFailures {
+  std::uint32_t symptoms = 0;  // a bit for each
+  Extents extents{};
+};
+
 // Facts that hold for all failures, and a fair sample of them.
 class Failures {
  public:
@@ -45,11 +56,16 @@ class Failures {
   void add(const Witness& witness, Symptom symptom, const Call& call);
   // For many at once. `positions` has a bit for each place in a lane group.
   void add_count(Symptom symptom, std::uint64_t count, const Witness& first);
+  void add_familiar(Symptom symptom, std::uint64_t count);
   void add_places(std::uint64_t positions, const Extents& extents);
   void add_to_sample(const Witness& witness);
   void merge(const Failures& other);
 
   [[nodiscard]] const std::array<OfSymptom, kSymptomCount>& symptoms() const { return symptoms_; }
+  // Among the inputs from `first_index` on.
+  [[nodiscard]] FamiliarFailures familiar(std::uint64_t first_index) const;
+  // In the count of each symptom, and in its first failure unless that was only counted here.
+  [[nodiscard]] bool agrees_with(const Failures& other) const;
   [[nodiscard]] std::vector<Witness> sample() const;
   // The sample and the first of each symptom, so that even a rare one can refute a diagnosis.
   [[nodiscard]] std::vector<Witness> witnesses() const;
@@ -104,5 +120,7 @@ struct Tally {
 
   void merge(const Tally& other);
 };
+
+std::vector<Records> records_of(std::span<const Tally> tallies);
 
 }  // namespace clgauge

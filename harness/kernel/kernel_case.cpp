@@ -90,8 +90,11 @@ class KernelCase {
   [[nodiscard]] CaseResult explain_no_build() const {
     if (duty_.duty == Admission::Duty::MayRefuse)
       return ended(Status::Skip, "the compiler refused the options; " + duty_.reason, build_->log);
+    const bool may_lack_long =
+        probe_.source.find("long") != std::string::npos && !session_.has_long_integers();
     // What came after 1.2 is optional in 3.0.
-    if (dialect_.simplest_for(probe_).language > 12 || device().languages.back() < 12)
+    if (may_lack_long || dialect_.simplest_for(probe_).language > 12 ||
+        device().languages.back() < 12)
       return ended(Status::Inconclusive,
                    "the kernel does not build, and may use a feature that the device lacks",
                    build_->log);

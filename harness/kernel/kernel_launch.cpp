@@ -83,7 +83,7 @@ std::optional<std::string> exceeded_limit(const Session& session, const cl::Kern
     return "the device takes fewer __constant arguments";
   if (exceeds(used(Space::Private) + pointer_bytes, device.getInfo<CL_DEVICE_MAX_PARAMETER_SIZE>()))
     return "the device takes fewer bytes of arguments";
-  if (exceeds(largest_buffer, device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()))
+  if (largest_buffer > session.largest_buffer())
     return "the device cannot allocate so large a buffer";
   return std::nullopt;
 }

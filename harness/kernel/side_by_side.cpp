@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "harness/report/faults.hpp"
+#include "harness/report/evidence.hpp"
 #include "harness/text.hpp"
 
 namespace clgauge {

@@ -13,9 +13,25 @@ cl_uint poison_word(std::size_t poison) {
   return static_cast<cl_uint>(poison_bits(kFloat, poison));
 }
 
-PieceReport decoded(cl_uint counts, cl_uint first_result, std::size_t items) {
-  const auto all = [&](unsigned field) { return (counts >> (8 * field) & 0xffU) == items; };
-  return {all(0), all(1), all(2) && first_result != poison_word(0), all(3), first_result};
+// As kernels/cl/screen.cl writes it.
+struct DeviceReport {
+  cl_uint shares;
+  cl_uint first_result;
+  CountsBySymptom familiar;
+};
+
+PieceReport decoded(const DeviceReport& report, std::size_t items) {
+  const auto all = [&](unsigned field) { return (report.shares >> (8 * field) & 0xffU) == items; };
+  return {all(0),
+          all(1),
+          all(2) && report.first_result != poison_word(0),
+          all(3),
+          report.first_result,
+          report.familiar};
+}
+
+cl_double4 encoded(const Extent& extent) {
+  return {{extent.lowest, extent.highest, extent.least_magnitude, extent.has_nan ? 1.0 : 0.0}};
 }
 
 }  // namespace
@@ -25,7 +41,6 @@ DeviceScreen::DeviceScreen(Session& session, std::span<const Probe> probes, cons
     : inputs_(inputs),
       arity_(inputs.function().arity()),
       turns_per_slot_(inputs.enumeration() ? piece_span(*inputs.enumeration()) + 1 : 1),
-
       results_per_probe_(inputs.function().results().size()),
       items_(items_per_piece(session)),
       queue_(session.context, session.device),
@@ -42,7 +57,7 @@ DeviceScreen::DeviceScreen(Session& session, std::span<const Probe> probes, cons
   for (cl::Buffer& column : buffers_) column = buffer(most_pieces * kPieceBytes);
   sieves_ = buffer(reports * sizeof(PieceSieve));
   turns_ = buffer(kTurnSlots * turns_per_slot_ * sizeof(cl_double2));
-  reports_ = buffer(reports * sizeof(cl_uint2));
+  reports_ = buffer(reports * sizeof(DeviceReport));
   for (const Probe& probe : probes) kernels_.emplace_back(session, probe);
 }
 
@@ -87,8 +102,8 @@ std::vector<PieceReport> DeviceScreen::run(std::uint64_t first_index, std::size_
                                            std::span<const Order> orders,
                                            const std::optional<Plant>& plant) {
   pieces_ = pieces;
-  std::vector<cl_uint> words(2 * orders.size() * results_per_probe_ * pieces_);
-  const std::size_t report_bytes = words.size() * sizeof(cl_uint);
+  std::vector<DeviceReport> written(orders.size() * results_per_probe_ * pieces_);
+  const std::size_t report_bytes = written.size() * sizeof(DeviceReport);
   const cl_ulong first_place =
       first_index - (inputs_.enumeration() ? inputs_.enumeration()->first_in_order() : 0);
   const cl::Buffer& xs = buffers_[0];
@@ -112,18 +127,20 @@ std::vector<PieceReport> DeviceScreen::run(std::uint64_t first_index, std::size_
     }
     for (std::size_t result = 0; result < results.size(); ++result) {
       const QuietErrors& quiet = orders[probe].quiet[result];
+      const FamiliarFailures& familiar = orders[probe].familiar;
       enqueue(sift_, results[result], xs, ys, sieves_, turns_, reports_, first_place,
               static_cast<cl_uint>(orders[probe].first_sieve + result * pieces_),
               static_cast<cl_uint>((probe * results.size() + result) * pieces_),
-              cl_double2{{quiet.permitted, quiet.broken}});
+              cl_double2{{quiet.permitted, quiet.broken}}, cl_uint{familiar.symptoms},
+              encoded(familiar.extents[0]), encoded(familiar.extents[1]));
     }
   }
-  queue_.enqueueReadBuffer(reports_, CL_TRUE, 0, report_bytes, words.data());
+  queue_.enqueueReadBuffer(reports_, CL_TRUE, 0, report_bytes, written.data());
   if (plant) write_planted(planted_[0]);
 
   std::vector<PieceReport> reports;
-  for (std::size_t i = 0; i < words.size(); i += 2)
-    reports.push_back(decoded(words[i], words[i + 1], items_));
+  reports.reserve(written.size());
+  for (const DeviceReport& report : written) reports.push_back(decoded(report, items_));
   return reports;
 }
 

@@ -31,6 +31,7 @@ class DeviceScreen {
     bool runs = true;
     std::size_t first_sieve = 0;
     std::array<QuietErrors, kMaxResults> quiet{};
+    FamiliarFailures familiar{};
   };
 
   DeviceScreen(Session& session, std::span<const Probe> probes, const Inputs& inputs,

@@ -49,13 +49,13 @@ auto Screening::on_device(Work work) {
 class Screening::Stretch {
  public:
   Stretch(Screening& owner, std::uint64_t first_index, std::size_t count,
-          std::span<const Records> so_far)
+          std::span<const Tally> so_far)
       : owner_(owner),
         rules_(owner.rules_),
         count_(count),
         first_index_(first_index),
         at_start_(so_far),
-        records_(so_far.begin(), so_far.end()),
+        records_(records_of(so_far)),
         orders_(rules_.size()),
         tallies_(rules_.size()) {
     for (std::uint64_t index = first_index; places_.size() < count_; index += kPieceSize)
@@ -84,6 +84,7 @@ class Screening::Stretch {
         judges_.emplace_back(rules_[probe][result], at_start_[probe], first_index_);
         orders_[probe].quiet[result] = judges_.back().quiet();
       }
+      orders_[probe].familiar = judges_.back().familiar();
     }
     return true;
   }
@@ -114,7 +115,7 @@ class Screening::Stretch {
     for (std::size_t piece = 0; piece < count_; ++piece) {
       const bool is_settled = find_verdicts(piece, verdicts);
       const bool is_planted = plant_ && plant_->position / kPieceSize == piece;
-      if (is_planted && verdicts[plant_->probe][0] && !verdicts[plant_->probe][0]->broken)
+      if (is_planted && verdicts[plant_->probe][0] && !verdicts[plant_->probe][0]->has_failures())
         throw Distrust("it passed a planted wrong result");
       if (!is_settled || is_planted || tracer.traces(places_[piece].first_index, kPieceSize)) {
         doubtful.push_back(piece);
@@ -232,9 +233,9 @@ class Screening::Stretch {
       const Tally& real = found[probe];
       if (claimed.checked != real.checked || claimed.failed != real.failed ||
           claimed.beyond_bound != real.beyond_bound ||
-          claimed.failures.symptoms() != real.failures.symptoms() ||
-          is_missed(real.records.largest_error, at_start_[probe].largest_error) ||
-          is_missed(real.records.worst_failure, at_start_[probe].worst_failure)) {
+          !claimed.failures.agrees_with(real.failures) ||
+          is_missed(real.records.largest_error, at_start_[probe].records.largest_error) ||
+          is_missed(real.records.worst_failure, at_start_[probe].records.worst_failure)) {
         throw Distrust(fmt::format(
             "the host's audit of the inputs from number {} on contradicts it", place.first_index));
       }
@@ -245,7 +246,7 @@ class Screening::Stretch {
   std::span<const Rules> rules_;
   std::size_t count_;  // of pieces
   std::uint64_t first_index_;
-  std::span<const Records> at_start_;
+  std::span<const Tally> at_start_;
   std::vector<Records> records_;
   std::vector<std::int64_t> first_ordinals_;
   std::vector<PiecePlace> places_;
@@ -279,8 +280,8 @@ bool Screening::skips_turn() {
 
 std::optional<std::vector<Tally>> Screening::run_stretch(std::uint64_t first_index,
                                                          std::size_t pieces,
-                                                         std::span<const Records> so_far,
-                                                         Jury& jury, Tracer& tracer) {
+                                                         std::span<const Tally> so_far, Jury& jury,
+                                                         Tracer& tracer) {
   Stretch stretch(*this, first_index, pieces, so_far);
   if (!stretch.prepare()) return std::nullopt;
   stretch.screen(jury);

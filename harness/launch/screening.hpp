@@ -29,7 +29,7 @@ class Screening {
   bool skips_turn();
   // A tally per case; or nothing, if the host would be quicker with this stretch. Throws Distrust.
   std::optional<std::vector<Tally>> run_stretch(std::uint64_t first_index, std::size_t pieces,
-                                                std::span<const Records> so_far, Jury& jury,
+                                                std::span<const Tally> so_far, Jury& jury,
                                                 Tracer& tracer);
 
  private:

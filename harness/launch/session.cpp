@@ -64,6 +64,18 @@ cl::Program Session::own_program(const std::string& source) {
   return entry->second;
 }
 
+// Only the embedded profile may leave them out.
+bool Session::has_long_integers() const {
+  return !info.capabilities.embedded ||
+         device.getInfo<CL_DEVICE_EXTENSIONS>().find("cles_khr_int64") != std::string::npos;
+}
+
+// Some FPGA boards answer 0.
+std::size_t Session::largest_buffer() const {
+  const cl_ulong bytes = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
+  return bytes != 0 ? bytes : SIZE_MAX;
+}
+
 std::string Session::log_of(const Build& build) const {
   constexpr std::size_t kLongestLog = 16384;
   try {

@@ -35,6 +35,8 @@ struct Session {
   [[nodiscard]] std::string log_of(const Build& build) const;
 
   [[nodiscard]] bool on_cpu() const { return info.type == "cpu"; }
+  [[nodiscard]] bool has_long_integers() const;
+  [[nodiscard]] std::size_t largest_buffer() const;
 
   cl::Device device;
   DeviceInfo info;

@@ -147,7 +147,7 @@ class Sweep {
   void screen(Station& station, Screening& screening, std::uint64_t first, std::size_t pieces) {
     if (pieces < kFewestPieces) return run_on_host(station, first, first + pieces * kPieceSize);
     const auto found =
-        screening.run_stretch(first, pieces, records(cases_), station.jury(), tracer_);
+        screening.run_stretch(first, pieces, tallies_of_cases(), station.jury(), tracer_);
     if (found) return add(*found, pieces * kPieceSize);
     screen(station, screening, first, pieces / 2);
     screen(station, screening, first + pieces / 2 * kPieceSize, pieces - pieces / 2);
@@ -176,10 +176,14 @@ class Sweep {
   }
 
   std::vector<Records> records(std::size_t probes) {
-    std::vector<Records> so_far(probes);
     const std::scoped_lock lock(mutex_);
-    std::ranges::transform(std::span(tallies_).first(probes), so_far.begin(), &Tally::records);
-    return so_far;
+    return records_of(std::span(tallies_).first(probes));
+  }
+
+  std::vector<Tally> tallies_of_cases() {
+    const std::scoped_lock lock(mutex_);
+    const std::span<const Tally> of_cases = std::span(tallies_).first(cases_);
+    return {of_cases.begin(), of_cases.end()};
   }
 
   Session& session_;

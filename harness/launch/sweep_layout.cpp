@@ -36,12 +36,15 @@ SweepLayout lay_out_sweep(const Session& session, const Inputs& inputs, std::siz
       session.on_cpu() ? best_for_cpu(screened, cores) : best_for_gpu(screened, cores);
   const Function& function = inputs.function();
   const std::size_t buffers = (probes + 1) * function.results().size() + 3 * function.arity();
+  const std::size_t element = std::max(inputs.type().bytes, kInt.bytes);
+  const std::size_t allocatable =
+      std::max<std::size_t>(session.largest_buffer() / element / kLaunchQuantum, 1) *
+      kLaunchQuantum;
   const auto within = [&](std::size_t wanted, std::size_t budget) {
-    const std::size_t affordable =
-        budget / layout.stations / buffers / std::max(inputs.type().bytes, kInt.bytes);
-    return round_up(
-        std::clamp<std::uint64_t>(std::min<std::uint64_t>(affordable, inputs.size()), 1, wanted),
-        kLaunchQuantum);
+    const std::size_t affordable = budget / layout.stations / buffers / element;
+    return round_up(std::clamp<std::uint64_t>(std::min<std::uint64_t>(affordable, inputs.size()), 1,
+                                              std::min(wanted, allocatable)),
+                    kLaunchQuantum);
   };
   layout.chunk_size = within(layout.chunk_size, kHostBudget);
   if (!screened) {

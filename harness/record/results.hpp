@@ -50,6 +50,7 @@ inline constexpr auto kStandingNames = std::to_array<std::string_view>(
 
 // The parts of a case id, between its slashes. A whole kernel's has no type.
 enum IdPart : std::uint8_t { kFunctionPart = 1, kTypePart, kFlagsPart };
+std::string part_of(const std::string& id, IdPart part);
 
 // One result beside the truth. Floating values are C hex-float strings, integers are decimal.
 struct Example {

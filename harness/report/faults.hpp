@@ -18,22 +18,4 @@ struct Fault {
 
 std::vector<Fault> distinct_faults(const std::vector<const CaseResult*>& findings);
 
-// A hex float in decimal, or in both; anything else as it is.
-std::string in_decimal(const std::string& value);
-std::string with_decimal(const std::string& value);
-
-// What the largest error of a searched case is worth.
-std::string search_text(const CaseResult& result);
-
-std::string part_of(const std::string& id, IdPart part);
-// What goes before its status, such as "new "; nothing without a baseline.
-std::string standing_prefix(const CaseResult& result);
-
-// A shell command that runs this case again on the same inputs.
-std::string rerun_command(const RerunSettings& settings, const DeviceInfo& device,
-                          const CaseResult& result);
-
-// Label and text, a line each: the evidence for a finding.
-std::vector<std::pair<std::string, std::string>> evidence(const CaseResult& result);
-
 }  // namespace clgauge

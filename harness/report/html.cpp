@@ -4,6 +4,7 @@
 
 #include "harness/embedded.hpp"
 #include "harness/record/json.hpp"
+#include "harness/report/evidence.hpp"
 #include "harness/report/faults.hpp"
 #include "harness/report/report_files.hpp"
 #include "harness/report/summary.hpp"

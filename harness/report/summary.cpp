@@ -7,6 +7,7 @@
 #include <map>
 
 #include "harness/record/results_folder.hpp"
+#include "harness/report/evidence.hpp"
 #include "harness/report/faults.hpp"
 #include "harness/text.hpp"
 

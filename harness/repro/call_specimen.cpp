@@ -6,7 +6,7 @@
 
 #include "harness/inputs/literals.hpp"
 #include "harness/kernel/kernel_example.hpp"
-#include "harness/report/faults.hpp"
+#include "harness/report/evidence.hpp"
 
 namespace clgauge {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "harness/kernel/catalog.hpp"
 #include "harness/kernel/kernel_example.hpp"
-#include "harness/report/faults.hpp"
+#include "harness/report/evidence.hpp"
 #include "harness/report/summary.hpp"
 #include "harness/repro/shrinkers.hpp"
 #include "harness/text.hpp"

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "harness/kernel/kernel_example.hpp"
-#include "harness/report/faults.hpp"
+#include "harness/report/evidence.hpp"
 #include "harness/text.hpp"
 
 namespace clgauge {

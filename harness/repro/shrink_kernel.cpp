@@ -7,7 +7,7 @@
 #include "harness/kernel/binding.hpp"
 #include "harness/kernel/kernel_example.hpp"
 #include "harness/kernel/kernel_verdict.hpp"
-#include "harness/report/faults.hpp"
+#include "harness/report/evidence.hpp"
 #include "harness/repro/shrinkers.hpp"
 #include "harness/repro/source_edits.hpp"
 #include "harness/text.hpp"

@@ -5,7 +5,7 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include "harness/kernel/kernel_example.hpp"
-#include "harness/report/faults.hpp"
+#include "harness/report/evidence.hpp"
 #include "harness/repro/reproducer.hpp"
 #include "harness/text.hpp"
 

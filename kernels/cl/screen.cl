@@ -7,8 +7,9 @@
 //   POISON       what results are filled with before a launch
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
-// These two match reference/screen/piece.hpp and harness/judge/piece_judge.hpp.
+// These match reference/screen/piece.hpp, and tally.hpp and piece_judge.hpp in harness/judge.
 enum Shape { kUnfitted, kFlat, kPolynomial, kPoles, kWave, kTangent, kPower };
+enum Symptom { kUnwritten, kZeroSign, kNanMismatch, kSubnormal, kValue, kSymptoms };
 
 typedef struct {
   double c[6];
@@ -71,6 +72,14 @@ uint sort(const Sieve* sieve, double2 quiet, uint bits, double truth, double mar
 }
 
 typedef struct {
+  // How many work-items found all of their results near the truth, far from it, the same as the
+  // first, and NaNs. So silence passes nothing.
+  uint shares;
+  uint first_result;
+  uint familiar[kSymptoms];  // failures that were counted, and otherwise treated as near
+} Report;
+
+typedef struct {
   Sieve sieve;
   double2 quiet;
   ulong place;  // of its first input; see `make_inputs`
@@ -78,21 +87,26 @@ typedef struct {
   __global const uint* xs;
   __global const uint* ys;
   __global const double2* turns;
+  // A failure is familiar if its symptom has a bit here and its arguments lie within these extents:
+  // the lowest value, the highest, the least magnitude, and whether it may be a NaN.
+  uint familiar_symptoms;
+  double4 familiar_x;
+  double4 familiar_y;
+  __global Report* report;
 } Piece;
 
 // What holds for all of this work-item's results.
 uint sort_share(const Piece* piece);
 
-// A piece's report is its first result, and how many work-items found all of theirs near the
-// truth, far from it, the same as the first, and NaNs. So silence passes nothing.
 __kernel void sift(__global const uint* results, __global const uint* xs, __global const uint* ys,
                    __global const Sieve* sieves, __global const double2* turns,
-                   __global uint* reports, ulong first_place, uint first_sieve, uint first_report,
-                   double2 quiet) {
+                   __global Report* reports, ulong first_place, uint first_sieve, uint first_report,
+                   double2 quiet, uint familiar_symptoms, double4 familiar_x, double4 familiar_y) {
   const size_t start = get_global_id(1) * PIECE_SIZE;
   const Piece piece = {sieves[first_sieve + get_global_id(1)], quiet, first_place + start,
-                       results + start, xs + start, ys + start, turns};
-  reports += 2 * (first_report + get_global_id(1));
-  atomic_add(reports, sort_share(&piece));
-  if (get_global_id(0) == 0) reports[1] = piece.results[0];
+                       results + start, xs + start, ys + start, turns,
+                       familiar_symptoms, familiar_x, familiar_y,
+                       reports + first_report + get_global_id(1)};
+  atomic_add(&piece.report->shares, sort_share(&piece));
+  if (get_global_id(0) == 0) piece.report->first_result = piece.results[0];
 }

@@ -47,31 +47,73 @@ double exp2_of(double t) {
 
 enum { kOne = 0x3f800000, kInfinite = 0x7f800000 };
 
+// What one result is, if it is not clearly a failure with one of the symptoms.
+enum { kRight = kSymptoms, kDoubtful };
+
+int is_subnormal(uint size) { return size != 0 && size < 0x800000; }
+
 uint sort_power(const Piece* piece, uint x, uint y, uint got) {
   const uint x_size = x & 0x7fffffff;
   const uint y_size = y & 0x7fffffff;
   const double y_held = y_size < 0x4b800000 ? value_of(y_size) : 0x1p24;
   const int y_is_whole = (y_held + 0x1p52) - 0x1p52 == y_held;
   const uint sign = y_is_whole ? x & (uint)as_ulong(y_held + 0x1p52) << 31 : 0;
+  if (got == POISON) return kDoubtful;
 
   // C99 F.9.4.4
-  if (y_size == 0 || x == kOne || (x_size == kOne && y_size == kInfinite))
-    return (got == kOne) * kNear;
-  if (is_nan(x) || is_nan(y)) return is_nan(got) * kNear;
-  if (x_size == 0 || x_size == kInfinite || y_size == kInfinite)
-    return (got == (sign | ((x_size > kOne) == (y == y_size) ? kInfinite : 0))) * kNear;
-  if (x != x_size && !y_is_whole) return is_nan(got) * kNear;
+  const int is_one = y_size == 0 || x == kOne || (x_size == kOne && y_size == kInfinite);
+  const int has_nan = is_nan(x) || is_nan(y);
+  const int is_limit = x_size == 0 || x_size == kInfinite || y_size == kInfinite;
+  if (!is_one && (has_nan || (!is_limit && x != x_size && !y_is_whole)))
+    return is_nan(got) ? kRight : kNanMismatch;
+  // A signalling NaN excuses a NaN.
+  if (is_nan(got)) return has_nan ? kDoubtful : kNanMismatch;
 
-  // Beyond these limits, only the side matters.
-  double t = value_of(y) * log2_of(value_of(x_size));
-  t = t < -200 ? -200 : t > 129 ? 129 : t;
-  if (t > 128 + 0x1p-30 && got == (sign | kInfinite)) return kNear;
+  // The truth's logarithm. Beyond these limits, only the side matters.
+  double t;
+  if (is_one || is_limit) {
+    const int grows = (x_size > kOne) == (y == y_size);
+    if (got == (is_one ? kOne : sign | (grows ? kInfinite : 0))) return kRight;
+    t = is_one ? 0 : grows ? 129 : -200;
+  } else {
+    t = value_of(y) * log2_of(value_of(x_size));
+    t = t < -200 ? -200 : t > 129 ? 129 : t;
+    if (t > 128 + 0x1p-30 && got == (sign | kInfinite)) return kRight;
+  }
   const double size = exp2_of(t);
-  return sort(&piece->sieve, piece->quiet, got, sign != 0 ? -size : size, size * 0x1p-38 + 0x1p-199);
+  const uint found =
+      sort(&piece->sieve, piece->quiet, got, sign != 0 ? -size : size, size * 0x1p-38 + 0x1p-199);
+  if (found == kNear && !is_one && !is_limit) return kRight;
+  if (found != kFar) return kDoubtful;
+
+  if (is_subnormal(x_size) || is_subnormal(y_size)) return kSubnormal;
+  const double beyond_subnormals = magnitude_of(t + 138) - 12;
+  return beyond_subnormals > 0x1p-30 ? kValue : beyond_subnormals < -0x1p-30 ? kSubnormal : kDoubtful;
+}
+
+int lies_within(double4 extent, uint bits) {
+  const double value = value_of(bits);
+  return is_nan(bits) ? extent.w != 0
+                      : value >= extent.x && value <= extent.y && magnitude_of(value) >= extent.z;
 }
 
 uint sort_share(const Piece* piece) {
   uint found = kNear;
-  FOR_EACH_OF_PIECE(i) found &= sort_power(piece, piece->xs[i], piece->ys[i], piece->results[i]);
+  uint nans = 0, subnormals = 0, values = 0;
+  FOR_EACH_OF_PIECE(i) {
+    const uint x = piece->xs[i];
+    const uint y = piece->ys[i];
+    const uint kind = sort_power(piece, x, y, piece->results[i]);
+    if (kind == kRight) continue;
+    if ((piece->familiar_symptoms >> kind & 1) == 0 || !lies_within(piece->familiar_x, x) ||
+        !lies_within(piece->familiar_y, y))
+      found = 0;
+    nans += kind == kNanMismatch;
+    subnormals += kind == kSubnormal;
+    values += kind == kValue;
+  }
+  if (nans != 0) atomic_add(&piece->report->familiar[kNanMismatch], nans);
+  if (subnormals != 0) atomic_add(&piece->report->familiar[kSubnormal], subnormals);
+  if (values != 0) atomic_add(&piece->report->familiar[kValue], values);
   return found;
 }

@@ -6,7 +6,8 @@
 //   "board":    true                  acts as an OpenCL 1.0 FPGA board: it has no compiler, takes a
 //                                     source as a binary, and aborts at a later call or an
 //                                     unaligned transfer; it lists each load in the file `loads`
-//   "device":   {"QUERY": VALUE}      answers clGetDeviceInfo; QUERY is the number, in decimal
+//   "device":   {"QUERY": VALUE}      answers clGetDeviceInfo; QUERY is the number, in decimal. A
+//                                     planted CL_DEVICE_MAX_MEM_ALLOC_SIZE is enforced
 //   "platform": NAME                  renames the platform
 //   "build":    {"if": TEXT, "do": ACTION}   for programs whose source or options hold TEXT
 //   "launch":   {"if": TEXT, "do": ACTION}   for kernels whose name holds TEXT
@@ -91,9 +92,21 @@ cl_int answer(const void* value, std::size_t size, std::size_t room, void* out,
   return CL_SUCCESS;
 }
 
+json planted_answer(cl_device_info name) {
+  return faults().value("device", json::object()).value(std::to_string(name), json());
+}
+
+cl_mem create_small_buffer(cl_context context, cl_mem_flags flags, std::size_t size, void* host,
+                           cl_int* status) {
+  if (size <= planted_answer(CL_DEVICE_MAX_MEM_ALLOC_SIZE).get<std::size_t>())
+    return driver->clCreateBuffer(context, flags, size, host, status);
+  *status = CL_INVALID_BUFFER_SIZE;
+  return nullptr;
+}
+
 cl_int get_device_info(cl_device_id device, cl_device_info name, std::size_t room, void* out,
                        std::size_t* size_out) {
-  const json planted = faults().value("device", json::object()).value(std::to_string(name), json());
+  const json planted = planted_answer(name);
   if (planted.is_null()) return driver->clGetDeviceInfo(device, name, room, out, size_out);
   if (planted.is_string()) {
     const std::string text = planted;
@@ -290,6 +303,7 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch,
   layer.clCreateProgramWithSource = create_program;
   layer.clBuildProgram = build_program;
   layer.clEnqueueNDRangeKernel = launch;
+  if (planted_answer(CL_DEVICE_MAX_MEM_ALLOC_SIZE) > 0) layer.clCreateBuffer = create_small_buffer;
   if (faults().contains("board")) act_as_board();
   if (faults().contains("fail")) make_calls_fallible();
   *layer_dispatch_ret = &layer;

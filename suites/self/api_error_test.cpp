@@ -80,5 +80,25 @@ TEST_CASE("what a conforming device may lack is a skip") {
   CHECK(contains(finished.at("check/k/no-std")["reason"], reason));
 }
 
+TEST_CASE("the smallest buffers that a device may offer change no result") {
+  const std::string id = GENERATE("fmax/double4/default", "clamp/long16/default");
+  const std::string arguments = "--samples 500000 --case builtin/" + id;
+  const Json limited = run(arguments, answering(CL_DEVICE_MAX_MEM_ALLOC_SIZE, 1 << 20)).at(id);
+  CHECK(limited["status"] == "pass");
+  CHECK(limited == run(arguments).at(id));
+}
+
+TEST_CASE("a kernel with long need not build on an embedded device") {
+  const auto status_with = [](const std::string& type) {
+    const Json refusing{{"build", {{"if", "void k("}, {"do", "error"}}}};
+    return check("__kernel void k(__global " + type + "* y) { *y = 1; }",
+                 "--global 1 --arg 'y[1]=out'",
+                 answering(CL_DEVICE_PROFILE, "EMBEDDED_PROFILE", refusing))
+        .status_of("check/k/no-std");
+  };
+  CHECK(status_with("long") == "inconclusive");
+  CHECK(status_with("int") == "error");
+}
+
 }  // namespace
 }  // namespace clgauge::test

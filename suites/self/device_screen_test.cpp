@@ -101,6 +101,20 @@ TEST_CASE("the device's screen judges samples of pow as the host does") {
   CHECK(contains(sweep_range(arguments, blind).out, std::string(kDistrusted)));
 }
 
+TEST_CASE("the device's screen counts powers that are mostly wrong as the host does") {
+  const std::string arguments = "--width 1 --function pow --samples 34000000";
+  const std::string wrong = GENERATE("x - y", "1.001f * pow(x, y)", "x > 4 ? NAN : 0");
+  INFO(wrong);
+  const Json planted = as_gpu(replacing("pow(x, y)", wrong));
+  CHECK(screened_as_on_host(arguments, planted).at("pow/float/default")["failed"] > 10'000'000);
+}
+
+TEST_CASE("a device's screen that miscounts wrong powers is found out") {
+  Json faults = as_gpu(replacing("pow(x, y)", "x - y"));
+  faults["replace"].push_back({"values += kind == kValue", "values += kind == kValue && i != 99"});
+  CHECK(contains(sweep_range("--width 1 --function pow --samples 68000000", faults).out, "audit"));
+}
+
 TEST_CASE("a device's screen that is broken changes no result") {
   const std::string arguments = "--width 1 --range 1:17 --function sqrt";
   const Json planted = replacing("sqrt(x)", "x == 0x1.234568p+3f ? 3 : sqrt(x)");

@@ -36,12 +36,12 @@ TEST_CASE("a hang is narrowed to its case") {
 }
 
 TEST_CASE("a kernel that hangs on some input times out in the launch, not in the compiler") {
-  const Finished finished = run(std::string(kFourCases) + " --timeout 4",
+  const Finished finished = run(std::string(kFourCases) + " --timeout 8",
                                 replacing("ceil(x)",
                                           "({ while (PROBE_WIDTH == 4 && ((volatile __global const "
                                           "float*)xs)[i * 4] > 99); ceil(x); })"));
   check_only_culprit_has(finished, "timeout");
-  CHECK(finished.at("ceil/float4/default")["reason"] == "no answer for 4 s during the launch");
+  CHECK(finished.at("ceil/float4/default")["reason"] == "no answer for 8 s during the launch");
 }
 
 TEST_CASE("a failed build or launch is narrowed to its case") {

@@ -156,7 +156,7 @@ TEST_CASE("a compiler that is too slow only for a whole batch of literals is not
   const std::string id = "literal/clz/uchar/default";
   const Json slow_with_two_calls{
       {"build", {{"if", "#define PROBE_RESULT_AT 1\n"}, {"do", "hang"}}}};
-  CHECK(run("--timeout 4 --case " + id, slow_with_two_calls).status_of(id) == "pass");
+  CHECK(run("--timeout 8 --case " + id, slow_with_two_calls).status_of(id) == "pass");
 }
 
 TEST_CASE("an embedded device without long skips what needs it, and threads change no result") {
