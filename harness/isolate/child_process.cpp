@@ -12,6 +12,7 @@
 #include <cstring>
 #include <fstream>
 #include <system_error>
+#include <vector>
 
 namespace clgauge {
 namespace {
@@ -20,6 +21,16 @@ std::atomic<bool> interrupt_seen = false;
 
 void check(int error, const char* what) {
   if (error != 0) throw std::system_error(error, std::generic_category(), what);
+}
+
+// Drivers' compilers spend a fifth of their time in malloc and page faults. A setting of the user's
+// own comes later, and so wins.
+std::vector<char*> worker_environment() {
+  static std::string tuning = "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.tcache_count=500";
+  std::vector<char*> variables{tuning.data()};
+  for (char** variable = environ; *variable != nullptr; ++variable) variables.push_back(*variable);
+  variables.push_back(nullptr);
+  return variables;
 }
 
 }  // namespace
@@ -44,8 +55,8 @@ ChildProcess::ChildProcess() {
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
   std::array<std::string, 3> words{"clgauge", std::string(kWorkerCommand), scratch_.path()};
   const std::array<char*, 4> arguments{words[0].data(), words[1].data(), words[2].data(), nullptr};
-  const int error =
-      posix_spawn(&pid_, "/proc/self/exe", &files, &attributes, arguments.data(), environ);
+  const int error = posix_spawn(&pid_, "/proc/self/exe", &files, &attributes, arguments.data(),
+                                worker_environment().data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&files);
   check(error, "cannot start a worker");

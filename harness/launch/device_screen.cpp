@@ -112,7 +112,7 @@ std::vector<PieceReport> DeviceScreen::run(std::uint64_t first_index, std::size_
     queue_.enqueueWriteBuffer(results_of(plant->probe)[0], CL_FALSE, plant->position * sizeof value,
                               sizeof value, &value);
   };
-  queue_.enqueueWriteBuffer(sieves_, CL_TRUE, 0, sieves.size_bytes(), sieves.data());
+  queue_.enqueueWriteBuffer(sieves_, CL_FALSE, 0, sieves.size_bytes(), sieves.data());
   queue_.enqueueFillBuffer(reports_, cl_uint{0}, 0, report_bytes);
   if (!inputs_.enumeration()) drawn_.upload(pieces * arity_ * kDrawnBytes);
   enqueue(make_inputs_, xs, ys, drawn_.device(), first_place);

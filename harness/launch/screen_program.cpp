@@ -47,6 +47,8 @@ cl::Program build_device_screen(Session& session, Tasks tasks, const Inputs& inp
     define("GAP", enumeration->gap());
     define("GAP_BITS", std::bit_width(enumeration->gap()));
     define("SPAN", piece_span(*enumeration));
+    define("HAS_POLES", inputs.function().name == "tgamma");
+    define("HAS_WAVES", inputs.function().periodic_in_pi);
     source += embedded_file("kernels/cl/screen_consecutive.cl");
   } else {
     define("TILE_SIZE", kTileSize);

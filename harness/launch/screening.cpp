@@ -12,6 +12,8 @@ namespace {
 // Reading pieces back costs about this many times what running them on the host's inputs does.
 constexpr std::size_t kCostOfDoubt = 6;
 constexpr std::size_t kLongestRest = 16;
+// At most one plant a stretch, and short stretches take turns.
+constexpr std::size_t kPiecesPerPlant = 512;
 
 // A result that the rule forbids, often by the least step; or else the poison.
 std::uint32_t known_bad_value(const Rule& rule, const Call& call, Random& random) {
@@ -169,6 +171,7 @@ class Screening::Stretch {
   }
 
   void choose_plant() {
+    if (first_index_ / kPieceSize % kPiecesPerPlant >= count_) return;
     Random random(0, first_index_);
     const std::size_t probe = random.bits() % rules_.size();
     const std::size_t position = random.bits() % (count_ * kPieceSize);

@@ -12,11 +12,13 @@ constexpr std::size_t kHostBudget = std::size_t{512} << 20U;
 // Other workers, and other programs, need some too.
 constexpr std::size_t kSharesOfDeviceMemory = 16;
 
-// A CPU driver is fastest while a chunk stays in cache. It computes on the same cores, and one more
-// station uses them while the others wait for it. When it screens too, it has all the work.
+// A CPU driver is fastest while a chunk or stretch stays in cache. It computes on the same cores,
+// and one more station uses them while the others wait for it. When it screens too, it has all the
+// work.
 SweepLayout best_for_cpu(bool screened, std::size_t cores) {
   constexpr std::size_t kChunk = 32 * kLaunchQuantum;
-  if (screened) return {std::min<std::size_t>(cores, 2), cores, kChunk, 512 * kPieceSize};
+  const std::size_t pieces = std::clamp<std::size_t>(32 * cores, 64, 512);
+  if (screened) return {std::min<std::size_t>(cores, 2), cores, kChunk, pieces * kPieceSize};
   return {cores > 1 ? cores + 1 : 1, 1, kChunk, kChunk};
 }
 
