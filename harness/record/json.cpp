@@ -30,21 +30,23 @@ struct Writer {
 };
 
 // The library would make a count of any number: -1, 0.5 or 1e300.
-template <class Value>
-bool fits(const Json& json) {
+template <class Value, class Source>
+bool fits(const Source& json) {
   if constexpr (std::is_integral_v<Value> && !std::is_same_v<Value, bool>) {
     return json.is_number_integer() && (json.is_number_unsigned() || json >= 0) &&
-           std::in_range<Value>(json.get<std::uint64_t>());
+           std::in_range<Value>(json.template get<std::uint64_t>());
   } else if constexpr (requires {
                          requires std::is_same_v<Value, std::vector<typename Value::value_type>>;
                        }) {
-    return std::all_of(json.begin(), json.end(), fits<typename Value::value_type>);
+    return std::all_of(json.begin(), json.end(), fits<typename Value::value_type, Source>);
   }
   return true;
 }
 
+// Of a worker's message, or of a file, whose objects come sorted.
+template <class Source>
 struct Reader {
-  const Json& json;
+  const Source& json;
 
   template <class Value>
   void always(const char* key, Value& value) {
@@ -64,10 +66,16 @@ struct Reader {
 };
 
 template <class Enum>
-Enum named(std::span<const std::string_view> names, const Json& json) {
-  const auto name = std::ranges::find(names, json.get<std::string>());
-  if (name == names.end()) throw std::invalid_argument("unknown value " + json_text(json));
+Enum named(std::span<const std::string_view> names, const auto& json) {
+  const auto name = std::ranges::find(names, json.template get<std::string>());
+  if (name == names.end()) throw std::invalid_argument("unknown value " + json_text(Json(json)));
   return static_cast<Enum>(name - names.begin());
+}
+
+TracePoint trace_point(const auto& row) {
+  return {row.at(0), row.at(1),
+          row.at(2).is_null() ? std::nullopt : std::optional(row.at(2).template get<double>()),
+          row.at(3)};
 }
 
 // Down to `levels`, each member gets a line; deeper ones share their parent's.
@@ -94,22 +102,30 @@ std::string json_lines_text(const RunResults& run) {
   return text + '\n';
 }
 
-#define CLGAUGE_JSON_FIELDS(Type, fields)                               \
-  void to_json(Json& json, const Type& value) {                         \
-    Writer io{json};                                                    \
-    fields(io, value);                                                  \
-  }                                                                     \
-  void from_json(const Json& json, std::type_identity_t<Type>& value) { \
-    Reader io{json};                                                    \
-    fields(io, value);                                                  \
+#define CLGAUGE_JSON_FIELDS(Type, fields)                                         \
+  void to_json(Json& json, const Type& value) {                                   \
+    Writer io{json};                                                              \
+    fields(io, value);                                                            \
+  }                                                                               \
+  void from_json(const Json& json, std::type_identity_t<Type>& value) {           \
+    Reader<Json> io{json};                                                        \
+    fields(io, value);                                                            \
+  }                                                                               \
+  void from_json(const nlohmann::json& json, std::type_identity_t<Type>& value) { \
+    Reader<nlohmann::json> io{json};                                              \
+    fields(io, value);                                                            \
   }
 
 void to_json(Json& json, Status status) { json = name_of(status); }
-void from_json(const Json& json, Status& status) { status = named<Status>(kStatusNames, json); }
+template <class Source>
+void from_json(const Source& json, Status& status) {
+  status = named<Status>(kStatusNames, json);
+}
 void to_json(Json& json, Standing standing) {
   json = kStandingNames.at(static_cast<std::size_t>(standing));
 }
-void from_json(const Json& json, Standing& standing) {
+template <class Source>
+void from_json(const Source& json, Standing& standing) {
   standing = named<Standing>(kStandingNames, json);
 }
 
@@ -118,11 +134,8 @@ void to_json(Json& json, const TracePoint& point) {
   json = Json::array({point.inputs, point.got, point.ulp ? Json(*point.ulp) : Json(), point.fails});
 }
 
-void from_json(const Json& json, TracePoint& point) {
-  point = {json.at(0), json.at(1),
-           json.at(2).is_null() ? std::nullopt : std::optional(json.at(2).get<double>()),
-           json.at(3)};
-}
+void from_json(const Json& json, TracePoint& point) { point = trace_point(json); }
+void from_json(const nlohmann::json& json, TracePoint& point) { point = trace_point(json); }
 
 constexpr auto kExampleFields = [](auto& io, auto& example) {
   io.if_set("element", example.element);

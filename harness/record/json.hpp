@@ -23,6 +23,7 @@ void to_json(Json& json, const ToolchainChoice& value);
 void from_json(const Json& json, ToolchainChoice& value);
 void to_json(Json& json, const RunResults& value);
 void from_json(const Json& json, RunResults& value);
+void from_json(const nlohmann::json& json, RunResults& value);
 
 // The text of results.json: a line per case, for grep and diff.
 std::string json_lines_text(const RunResults& run);

@@ -35,7 +35,7 @@ void replay_line(const Json& line, RunResults& run, LatestResults& latest) {
 
 RunResults replay(const std::string& journal) {
   const std::vector<std::string> lines = split(journal, '\n');
-  RunResults run = Json(parse_json(lines.front()));
+  RunResults run = parse_json(lines.front());
   LatestResults latest(run.devices.size());
   for (std::size_t i = 1; i < lines.size(); ++i) {
     try {
@@ -67,7 +67,7 @@ RunResults read_results(const fs::path& path) {
   text.erase(text.find_last_not_of('\0') + 1);
   text = clean_text(std::move(text), file);
   try {
-    return unfinished ? replay(text) : Json(parse_json(text)).get<RunResults>();
+    return unfinished ? replay(text) : parse_json(text).get<RunResults>();
   } catch (const std::exception& error) {
     throw UsageError(
         fmt::format("{} is not a readable results file: {:.200}", file.string(), error.what()));
