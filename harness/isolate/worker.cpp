@@ -26,8 +26,11 @@ namespace {
 
 // A nightly driver changes while its version stays, so no build may come from an earlier run.
 void keep_driver_caches_private(const std::filesystem::path& scratch) {
-  setenv("POCL_CACHE_DIR", scratch.c_str(), 1);
   for (const auto& [name, value] : kCacheSwitches) setenv(name, value, 1);
+  setenv("POCL_CACHE_DIR", scratch.c_str(), 1);
+  // Without its cache, rusticl generates a kernel's code again at every launch.
+  setenv("MESA_SHADER_CACHE_DIR", scratch.c_str(), 1);
+  setenv("MESA_SHADER_CACHE_DISABLE", "false", 1);
 }
 
 // However the parent ends, and even if the driver hangs, so do this process and those it started.

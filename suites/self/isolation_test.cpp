@@ -103,6 +103,17 @@ TEST_CASE("a driver is named if it crashes as it loads, or loads only when it is
   CHECK(jealous.status == 3);
 }
 
+TEST_CASE("a run leaves nothing in a driver's cache for a later one") {
+  const Sandbox sandbox;
+  const Finished finished = sandbox.shell(
+      "mkdir cache; cp /etc/OpenCL/vendors/rusticl.icd vendors; "
+      "XDG_CACHE_HOME=$PWD/cache POCL_CACHE_DIR=$PWD/cache MESA_SHADER_CACHE_DIR=$PWD/cache "
+      "RUSTICL_ENABLE=llvmpipe clgauge run --case builtin/fabs/float/default --out out; "
+      "echo left: $(find cache tmp -type f) .");
+  CHECK(finished.status_of("fabs/float/default") == "pass");
+  CHECK(contains(finished.out, "left: ."));
+}
+
 // A worker's command line holds the path of its scratch folder.
 constexpr const char* kUntilHung =
     "clgauge run --case builtin/fabs/float/default --out out & run=$!; "
