@@ -26,20 +26,28 @@ constexpr std::uint64_t kMemoryPerWorker = std::uint64_t{2} << 30U;
 // Drivers keep some memory for every kernel they have built, but take seconds to start afresh.
 constexpr std::size_t kMostKibibytesPerWorker = std::size_t{768} << 10U;
 
-// A launch in a batch gets this fraction of the timeout before its case is run alone with all of
-// it, so that a hang costs little more than one timeout. A device that is merely slow ends this.
+// A batch gets this fraction of the timeouts, and only a case that runs alone gets all, so that a
+// hang costs little more than one. A driver that is merely slow ends this.
 constexpr int kImpatience = 6;
 
 // A mishap that the parts of its job have yet to repeat.
 struct Mystery {
   std::string description;
   bool solved = false;
+  std::size_t parts_to_clear = 0;  // of the suspects of a timeout
 };
 
 struct Assignment {
   Job job;
   std::shared_ptr<Mystery> mystery;
   bool overran = false;
+};
+
+// What came of a literal case's calls, each in a kernel of its own.
+struct Apart {
+  std::optional<Mishap> mishap;
+  std::optional<Example> last_call;
+  CaseResult result;
 };
 
 bool is_long(const InputSettings& inputs) {
@@ -144,28 +152,34 @@ class Scheduler {
     return request;
   }
 
-  // Runs a literal case's calls one by one, in a new process, for the one that causes its mishap.
-  void find_guilty_call(const Job& job, CaseResult& result) const {
+  [[nodiscard]] Apart run_apart(const Job& job) const {
     SupervisedWorker worker;
     open_device(worker, device_, limits_.toolchain);
     Json request = request_for(job);
     request["one_by_one"] = true;
-    std::optional<Example> last_call;
-    CaseResult apart;
-    const Reply reply = worker.ask(request, limits_.timeouts, [&](const Json& message) {
-      if (message.contains("call")) last_call = message["call"].get<Example>();
-      if (message.contains("result")) apart = message["result"];
-    });
-    if (reply.mishap && reply.mishap->kind == Kind::Interrupted)
-      throw std::runtime_error(reply.mishap->what);
+    Apart apart;
+    apart.mishap = worker
+                       .ask(request, limits_.timeouts,
+                            [&](const Json& message) {
+                              if (message.contains("call"))
+                                apart.last_call = message["call"].get<Example>();
+                              if (message.contains("result")) apart.result = message["result"];
+                            })
+                       .mishap;
+    if (apart.mishap && apart.mishap->kind == Kind::Interrupted)
+      throw std::runtime_error(apart.mishap->what);
+    return apart;
+  }
+
+  static void name_guilty_call(const Apart& apart, CaseResult& result) {
     result.diagnosis = result.reason;
-    if (reply.mishap) {
-      result.worst = last_call;
+    if (apart.mishap) {
+      result.worst = apart.last_call;
     } else if (result.status == Status::Timeout) {
       // The batch was merely too much for the compiler.
-      result = apart;
-    } else if (is_finding(apart.status)) {
-      result.worst = apart.worst;
+      result = apart.result;
+    } else if (is_finding(apart.result.status)) {
+      result.worst = apart.result.worst;
       result.diagnosis += "; apart from the others, one call gives a wrong result";
     } else {
       result.diagnosis += "; each of its calls works apart from the others";
@@ -176,12 +190,20 @@ class Scheduler {
     // A case is only blamed for what it does alone: in a process that has run nothing else, and
     // without the kernels that help to judge a long sweep.
     const bool alone = assignment.job.size() == 1;
-    const bool has_help = is_long(inputs_) && assignment.job.front().what.is_swept() &&
-                          !limits_.host_only && !(alone && assignment.mystery);
+    const Case& first = assignment.job.front().what;
+    const bool has_help = is_long(inputs_) && first.is_swept() && !limits_.host_only &&
+                          !(alone && assignment.mystery);
+    // If one call hangs, waiting for all of them together would add nothing.
+    std::optional<Apart> apart;
+    if (alone && assignment.overran && first.kind == CaseKind::Literal)
+      apart = run_apart(assignment.job);
+    if (apart && apart->mishap && apart->mishap->kind == Kind::Timeout)
+      return report(assignment, blamed(assignment.job, *apart->mishap, apart));
+
     if (!slot.worker || alone || slot.kibibytes > kMostKibibytesPerWorker)
       open_device(slot.worker.emplace(), device_, limits_.toolchain);
-    const Timeouts timeouts{limits_.timeouts.build,
-                            limits_.timeouts.launch / (impatient_ && !alone ? kImpatience : 1)};
+    const int haste = impatient_ && !alone ? kImpatience : 1;
+    const Timeouts timeouts{limits_.timeouts.build / haste, limits_.timeouts.launch / haste};
     double unfinished_progress = 0;
     Json request = request_for(assignment.job);
     request["device_helps"] = has_help;
@@ -189,21 +211,23 @@ class Scheduler {
       const std::scoped_lock lock(mutex_);
       forward(message, assignment.job, unfinished_progress);
     });
-    if (!reply.mishap && assignment.overran) impatient_ = false;
     if (!reply.mishap) {
       slot.kibibytes = reply.answer;
+      const std::scoped_lock lock(mutex_);
+      if (assignment.overran && --assignment.mystery->parts_to_clear == 0) impatient_ = false;
       return;
     }
     slot.worker.reset();
     if (reply.mishap->kind == Kind::Interrupted) throw std::runtime_error(reply.mishap->what);
 
-    const bool is_blamed = alone && !has_help && !assignment.job.empty();
-    const CaseResult result = is_blamed ? blamed(assignment.job, *reply.mishap) : CaseResult{};
-    const std::scoped_lock lock(mutex_);
-    events_.progress(-unfinished_progress);
-    if (assignment.job.empty())
-      return events_.note(reply.mishap->what + " after a job was complete");
-    is_blamed ? report(assignment, result) : split(assignment, *reply.mishap);
+    {
+      const std::scoped_lock lock(mutex_);
+      events_.progress(-unfinished_progress);
+      if (assignment.job.empty())
+        return events_.note(reply.mishap->what + " after a job was complete");
+      if (!alone || has_help) return split(assignment, *reply.mishap);
+    }
+    report(assignment, blamed(assignment.job, *reply.mishap, apart));
   }
 
   // Progress counts a case once it has a result, and its sweep's share until then.
@@ -222,7 +246,8 @@ class Scheduler {
     events_.result(result);
   }
 
-  [[nodiscard]] CaseResult blamed(const Job& job, const Mishap& mishap) const {
+  [[nodiscard]] CaseResult blamed(const Job& job, const Mishap& mishap,
+                                  const std::optional<Apart>& apart) const {
     const Task& task = job.front();
     CaseResult result{.id = task.what.id(),
                       .status = status_for(mishap.kind),
@@ -234,12 +259,13 @@ class Scheduler {
         (mishap.suspects.empty() && mishap.kind != Kind::DriverError)) {
       result.status = Status::Inconclusive;
     } else if (task.what.kind == CaseKind::Literal) {
-      find_guilty_call(job, result);
+      name_guilty_call(apart ? *apart : run_apart(job), result);
     }
     return result;
   }
 
   void report(const Assignment& assignment, const CaseResult& result) {
+    const std::scoped_lock lock(mutex_);
     if (result.status == Status::Inconclusive)
       events_.problem(fmt::format("{} could not be judged: {}", result.id, result.reason));
     if (assignment.mystery) assignment.mystery->solved = true;
@@ -262,8 +288,9 @@ class Scheduler {
     const std::array cuts{job.begin(), job.begin() + (others - job.begin()) / 2, others,
                           others + (job.end() - others) / 2, job.end()};
     for (std::size_t i = cuts.size() - 1; i > 0; --i) {
-      if (cuts[i - 1] != cuts[i])
-        queue_.push_front({{cuts[i - 1], cuts[i]}, mystery, overran && cuts[i] <= others});
+      if (cuts[i - 1] == cuts[i]) continue;
+      queue_.push_front({{cuts[i - 1], cuts[i]}, mystery, overran && cuts[i] <= others});
+      mystery->parts_to_clear += queue_.front().overran ? 1 : 0;
     }
   }
 

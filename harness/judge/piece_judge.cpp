@@ -42,9 +42,7 @@ void set_limits(const Rule& rule, const Piece& piece, const Extent& inputs, Piec
   if (rule.may_round_to_nearest && !*absolute)
     sieve.near_ulps = ulps + (relaxed.grows_with_x ? std::floor(2 * inputs.least_magnitude) : 0);
 
-  const bool has_one_symptom = piece.subnormal_truth.has_value();
-  if (has_excuses(rule) || piece.prescribed || ulps == kInfinity ||
-      !(has_one_symptom || piece.shape == Piece::Shape::Power) ||
+  if (has_excuses(rule) || piece.prescribed || ulps == kInfinity || !piece.subnormal_truth ||
       (rule.flushes && inputs.least_magnitude < kFloat.min_normal))
     return;
   // One more, for rounding.

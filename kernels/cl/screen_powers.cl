@@ -81,8 +81,12 @@ uint sort_power(const Piece* piece, uint x, uint y, uint got) {
     if (t > 128 + 0x1p-30 && got == (sign | kInfinite)) return kRight;
   }
   const double size = exp2_of(t);
+  // Far begins where near ends, since a gap between them would put most wrong pieces in doubt.
+  Sieve sieve = piece->sieve;
+  const double larger_ulp = as_double((2046UL << 52) - as_ulong(inverse_ulp(size * (1 + 0x1p-36))));
+  sieve.far_distance = sieve.near_ulps * larger_ulp * (1 + 0x1p-40);
   const uint found =
-      sort(&piece->sieve, piece->quiet, got, sign != 0 ? -size : size, size * 0x1p-38 + 0x1p-199);
+      sort(&sieve, piece->quiet, got, sign != 0 ? -size : size, size * 0x1p-38 + 0x1p-199);
   if (found == kNear && !is_one && !is_limit) return kRight;
   if (found != kFar) return kDoubtful;
 

@@ -159,6 +159,16 @@ TEST_CASE("a compiler that is too slow only for a whole batch of literals is not
   CHECK(run("--timeout 8 --case " + id, slow_with_two_calls).status_of(id) == "pass");
 }
 
+TEST_CASE("a call that hangs the compiler is found among several cases") {
+  const Finished finished =
+      run("--timeout 8 --suite nightly --function fabs,clz --type float,uchar --width 1 --case "
+          "'literal/*/default'",
+          {{"build", {{"if", "#define x INFINITY"}, {"do", "hang"}}}});
+  CHECK(finished.status_of("literal/fabs/float/default") == "timeout");
+  CHECK(finished.at("literal/fabs/float/default")["worst"]["call"] == "fabs(INFINITY)");
+  CHECK(finished.status_of("literal/clz/uchar/default") == "pass");
+}
+
 TEST_CASE("an embedded device without long skips what needs it, and threads change no result") {
   const Json embedded{{"device", {{"4142", "EMBEDDED_PROFILE"}}}};  // CL_DEVICE_PROFILE
   CHECK(run("--case builtin/upsample/int/default", embedded).status_of("upsample/int/default") ==
