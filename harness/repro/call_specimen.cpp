@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "harness/inputs/literals.hpp"
+#include "harness/judge/diagnosis.hpp"
 #include "harness/kernel/kernel_example.hpp"
 #include "harness/report/evidence.hpp"
 
@@ -236,9 +237,11 @@ class CallExaminer {
     if (!rule_.binds() || has_no_yardstick) {
       const evaluator::Output narrow = output;
       allow_all_but_plainly_wrong(output, got);
-      if (sample_.plainly_wrong_only && output.bounds() == narrow.bounds() &&
-          !std::isnan(output.number(got)))
-        return;
+      const bool is_plainly_wrong =
+          output.type.floating
+              ? output.bounds() != narrow.bounds() || std::isnan(output.number(got))
+              : is_far_off(output.number(got), output.real.value());
+      if (sample_.plainly_wrong_only && !is_plainly_wrong) return;
       found.binds = false;
     }
     if (found.wrong.empty()) found.rule = rule_.citation(operands, which);

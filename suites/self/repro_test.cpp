@@ -59,6 +59,16 @@ TEST_CASE("repro: a suspect keeps its flag, and is worded as a likely bug") {
   CHECK(!contains(bundle.report, "**Rule:**"));
 }
 
+TEST_CASE("repro: a suspect integer result is found again") {
+  const auto [function, call, planted] = GENERATE(table<std::string, std::string, std::string>({
+      {"frexp", "frexp(x, &second)", "frexp(4 * x, &second)"},
+      {"ilogb", "ilogb(x)", "(ilogb(x) + 2)"},
+  }));
+  const Bundle bundle("run --samples 500 --case builtin/" + function + "/double/fast-relaxed",
+                      rewriting(call, planted));
+  CHECK(contains(bundle.report, "# likely bug in " + function));
+}
+
 TEST_CASE("repro: faults that need a neighbouring lane or many work-items keep them") {
   const Bundle lanes(
       "run --case builtin/fabs/float4/default --samples 500",
