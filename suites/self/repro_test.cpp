@@ -66,7 +66,8 @@ TEST_CASE("repro: a suspect integer result is found again") {
   }));
   const Bundle bundle("run --samples 500 --case builtin/" + function + "/double/fast-relaxed",
                       rewriting(call, planted));
-  CHECK(contains(bundle.report, "# likely bug in " + function));
+  CHECK(contains(read(bundle.sandbox, "out/results.json"), R"("status":"suspect")"));
+  CHECK(contains(bundle.kernel, call));
 }
 
 TEST_CASE("repro: faults that need a neighbouring lane or many work-items keep them") {
