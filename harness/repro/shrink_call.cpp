@@ -90,7 +90,8 @@ class CallShrinker {
     const std::size_t many = what.kind == CaseKind::Literal ? kLargeGroup : 64 * kLargeGroup;
     const std::vector<SampleCall> company = all_calls(rule, what.kind, many, seed);
     sample_.calls.insert(sample_.calls.begin(), company.begin(), company.end());
-    return shows(many, kLargeGroup) || shows(many, 1);
+    return shows(many, kLargeGroup) || shows(many, 1) ||
+           (what.is_swept() && shows(many, 4 * kLargeGroup));
   }
 
   Shrunk shrink() && {

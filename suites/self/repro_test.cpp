@@ -70,6 +70,13 @@ TEST_CASE("repro: a suspect integer result is found again") {
   CHECK(contains(bundle.kernel, call));
 }
 
+TEST_CASE("repro: a crash that needs a sweep's whole work-group is found again") {
+  const Bundle bundle(
+      "run --case builtin/fabs/float/default --samples 500",
+      rewriting("fabs(x)", "(get_local_size(0) > 128 ? *(volatile __global float*)16 : fabs(x))"));
+  CHECK(contains(bundle.report, "a local size of 256"));
+}
+
 TEST_CASE("repro: faults that need a neighbouring lane or many work-items keep them") {
   const Bundle lanes(
       "run --case builtin/fabs/float4/default --samples 500",
