@@ -158,14 +158,11 @@ class Scheduler {
     Json request = request_for(job);
     request["one_by_one"] = true;
     Apart apart;
-    apart.mishap = worker
-                       .ask(request, limits_.timeouts,
-                            [&](const Json& message) {
-                              if (message.contains("call"))
-                                apart.last_call = message["call"].get<Example>();
-                              if (message.contains("result")) apart.result = message["result"];
-                            })
-                       .mishap;
+    const auto listen = [&](const Json& message) {
+      if (message.contains("call")) apart.last_call = message["call"].get<Example>();
+      if (message.contains("result")) apart.result = message["result"];
+    };
+    apart.mishap = worker.ask(request, limits_.timeouts, listen).mishap;
     if (apart.mishap && apart.mishap->kind == Kind::Interrupted)
       throw std::runtime_error(apart.mishap->what);
     return apart;
