@@ -43,6 +43,8 @@ auto Screening::on_device(Work work) {
       return work(*device_);
     } catch (const cl::Error& error) {
       problem = describe(error);
+      // Waits for the writes that still read the stretch's memory.
+      device_.reset();
     }
   }
   throw Distrust(problem);

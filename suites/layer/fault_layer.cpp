@@ -14,11 +14,14 @@
 //   "fail":     {"call": TEXT, "nth": N}     calls whose name holds TEXT run out of memory; with
 //                                     `nth`, only that one of each process. Every call is listed in
 //                                     the file `api-calls`, and those that failed in `api-errors`
+//   "late_writes": true               aborts if the source of a write is changed or freed before its
+//                                     thread waits, as a driver may read it until then
 //   "flush_host": true                leaves the calling thread flushing subnormals
 // ACTION is "crash", "hang", "error", "nothing", "crash in company" (of other kernels), "crash
 // once" (it leaves a file named `once`) or "wait for go" (until there is a file of that name).
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
+#include <malloc.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -31,6 +34,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 #include <optional>
+#include <vector>
 
 #ifdef __x86_64__
 #include <xmmintrin.h>
@@ -190,6 +194,34 @@ void act_as_board() {
   forbid(layer.clGetKernelArgInfo);
 }
 
+thread_local std::vector<std::pair<const char*, std::string>> unfinished_writes;
+
+void finish_writes() {
+  for (const auto& [host, bytes] : std::exchange(unfinished_writes, {})) {
+    if (std::string_view(host, bytes.size()) != bytes) std::abort();
+  }
+}
+
+void watch_writes() {
+  mallopt(M_PERTURB, 1);  // so that freeing memory changes it
+  layer.clEnqueueWriteBuffer = [](cl_command_queue queue, cl_mem buffer, cl_bool blocks,
+                                  std::size_t offset, std::size_t size, const void* host,
+                                  auto... rest) {
+    const auto* const bytes = static_cast<const char*>(host);
+    if (blocks == CL_FALSE) unfinished_writes.emplace_back(bytes, std::string(bytes, size));
+    return driver->clEnqueueWriteBuffer(queue, buffer, blocks, offset, size, host, rest...);
+  };
+  layer.clEnqueueReadBuffer = [](cl_command_queue queue, cl_mem buffer, cl_bool blocks,
+                                 auto... rest) {
+    if (blocks == CL_TRUE) finish_writes();
+    return driver->clEnqueueReadBuffer(queue, buffer, blocks, rest...);
+  };
+  layer.clFinish = [](cl_command_queue queue) {
+    finish_writes();
+    return driver->clFinish(queue);
+  };
+}
+
 cl_int build_program(cl_program program, cl_uint count, const cl_device_id* devices,
                      const char* given, void (*notify)(cl_program, void*), void* data) {
   std::string options = (given != nullptr ? given : "") + faults().value("add_option", "");
@@ -305,6 +337,7 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch,
   layer.clEnqueueNDRangeKernel = launch;
   if (planted_answer(CL_DEVICE_MAX_MEM_ALLOC_SIZE) > 0) layer.clCreateBuffer = create_small_buffer;
   if (faults().contains("board")) act_as_board();
+  if (faults().contains("late_writes")) watch_writes();
   if (faults().contains("fail")) make_calls_fallible();
   *layer_dispatch_ret = &layer;
   *num_entries_ret = std::min<cl_uint>(num_entries, sizeof layer / sizeof(void*));

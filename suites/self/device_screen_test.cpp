@@ -146,5 +146,15 @@ TEST_CASE("a device's screen that is broken changes no result") {
   }
 }
 
+TEST_CASE("no write outlives its source, whichever launch of a screened sweep fails") {
+  const std::string kernel = GENERATE("none", "make_inputs", "fill", "sift", "probe_");
+  const Finished finished =
+      sweep_range("--width 1 --range 1:17 --function sqrt",
+                  as_gpu({{"late_writes", true}, {"launch", {{"if", kernel}, {"do", "error"}}}}));
+  INFO(kernel << '\n' << finished.out);
+  CHECK(contains(finished.out, "CL_OUT_OF_RESOURCES") == (kernel != "none"));
+  CHECK(!contains(finished.out, "the process died"));
+}
+
 }  // namespace
 }  // namespace clgauge::test
