@@ -35,6 +35,8 @@ Json as_gpu(Json faults) {
 Finished screened_as_on_host(const std::string& arguments, const Json& faults) {
   Finished screened = sweep_range(arguments, faults);
   CHECK(!contains(screened.out, std::string(kDistrusted)));
+  // The host would have taken over, with the same results.
+  CHECK(!contains(screened.out, "the process died"));
   CHECK(Json::diff(cases_of(sweep_range(arguments + " --host-only", faults)), cases_of(screened)) ==
         Json::array());
   return screened;
