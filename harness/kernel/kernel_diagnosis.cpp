@@ -95,14 +95,22 @@ class Diagnostician {
     return fit;
   }
 
+  // Many functions return 0 or 1 somewhere, and so does a call that was lost.
+  bool is_coincidence(const Function& replaced, const Fit& fit) {
+    const Real first = *fit.explained.begin();
+    if (fit.explained.size() == 1 && std::trunc(first) == first) return true;
+    return std::ranges::any_of(std::array{0.0, 1.0}, [&](double value) {
+      const std::optional<Fit> plainer =
+          fit_of(evaluator::with_constant_for(model_.program, replaced, value));
+      return plainer && plainer->explained == fit.explained;
+    });
+  }
+
   // False once the budget is spent.
   bool consider(const Misreading& misreading) {
     const std::optional<Fit> fit = fit_of(misreading.program);
-    // Many functions return 0 or 1 somewhere.
-    const bool is_telling = fit && !fit->explained.empty() &&
-                            (!misreading.replaces_function || fit->explained.size() > 1 ||
-                             std::trunc(*fit->explained.begin()) != *fit->explained.begin());
-    if (is_telling && (!best_ || fit->width < best_width_ / 4)) {
+    if (fit && !fit->explained.empty() && (!best_ || fit->width < best_width_ / 4) &&
+        (misreading.replaced == nullptr || !is_coincidence(*misreading.replaced, *fit))) {
       best_ = "results match " + misreading.text;
       best_width_ = fit->width;
     }

@@ -194,7 +194,7 @@ class Misreader {
     const std::string call = other.expression.substr(0, other.expression.find(", &second"));
     Misreading replaced{fmt::format("{}{} in the place of {}", call,
                                     call == other.expression ? "" : ")", called.expression),
-                        program_, true};
+                        program_, &called};
     for (Instruction& instruction : replaced.program.code) {
       if (instruction.function != &called) continue;
       if (!other.has_overload(instruction.type.format())) return;
@@ -232,6 +232,16 @@ class Misreader {
 void for_each_misreading(const Program& program,
                          const std::function<bool(const Misreading&)>& visit) {
   Misreader(program, visit).offer_all();
+}
+
+Program with_constant_for(Program program, const Function& function, double value) {
+  const Register constant = Assembler(program).floating(value);
+  for (Instruction& instruction : program.code) {
+    if (instruction.function != &function || !instruction.result_type.floating) continue;
+    instruction.opcode = Opcode::Move;
+    instruction.operands = {constant};
+  }
+  return program;
 }
 
 }  // namespace clgauge::evaluator

@@ -10,11 +10,14 @@ namespace clgauge::evaluator {
 struct Misreading {
   std::string text;  // follows "results match"
   Program program;
-  bool replaces_function = false;
+  const Function* replaced = nullptr;  // if another function has taken its place
 };
 
 // The plainer ones come first. `visit` returns false to stop.
 void for_each_misreading(const Program& program,
                          const std::function<bool(const Misreading&)>& visit);
+
+// The program as it would be if `function` always gave `value`.
+Program with_constant_for(Program program, const Function& function, double value);
 
 }  // namespace clgauge::evaluator

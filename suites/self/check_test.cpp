@@ -104,6 +104,19 @@ TEST_CASE("check: lost and stray stores fail, and a store of the poison itself d
   CHECK(check_body("out[i] = as_float(0xa5a5a5a5);").status == 0);
 }
 
+TEST_CASE("check: a call that gives a constant is not taken for another function") {
+  const auto diagnosis_with = [](const std::string& planted) {
+    const Finished finished = check_body("out[i] = sqrt(20.7f + i) * x[i] + 1.5f * x[i];", "",
+                                         rewriting("sqrt(20.7f + i)", planted));
+    REQUIRE(finished.status_of(kCheckedCase) == "fail");
+    return finished.diagnosis_of(kCheckedCase);
+  };
+  // erfc is 0 there, and erf is 1.
+  CHECK(!contains(diagnosis_with("0.0f"), "in the place of"));
+  CHECK(!contains(diagnosis_with("1.0f"), "in the place of"));
+  CHECK(contains(diagnosis_with("cbrt(20.7f + i)"), "cbrt(x) in the place of sqrt(x)"));
+}
+
 TEST_CASE("check: the language that numeric kernels use") {
   const Sandbox sandbox;
   const Finished finished = sandbox.shell("clgauge check " CLGAUGE_SOURCE_DIR
