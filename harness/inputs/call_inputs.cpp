@@ -144,4 +144,10 @@ bool CallInputs::complete(CallSite& site) const {
   return false;
 }
 
+std::vector<CallSite> CallInputs::plain_sites() const {
+  CallSite site{.varies = !overload_.operands.empty()};
+  if (!complete(site)) return {};
+  return {site};
+}
+
 }  // namespace clgauge

@@ -35,6 +35,8 @@ class CallInputs {
   Drawn draw(const CallSite& site, std::uint64_t call, LaneOperands& operands) const;
   // Gives the site harmless operands. False if no valid program can call it.
   bool complete(CallSite& site) const;
+  // The one site of a case without literals; or none, if no valid program can call it.
+  [[nodiscard]] std::vector<CallSite> plain_sites() const;
 
  private:
   struct Place {

@@ -23,11 +23,7 @@ CallCase::CallCase(const Task& of, const Capabilities& device, const InputSettin
     : task(of),
       rule(of.what.overload(), device, BuildOptions::parse(of.options)),
       inputs(rule, settings, of.what.kind == CaseKind::Literal) {
-  if (of.what.kind == CaseKind::Literal) {
-    sites = literal_sites(inputs);
-  } else if (CallSite site{.varies = !overload().operands.empty()}; inputs.complete(site)) {
-    sites.push_back(site);
-  }
+  sites = of.what.kind == CaseKind::Literal ? literal_sites(inputs) : inputs.plain_sites();
   tallies.resize(sites.size());
 }
 

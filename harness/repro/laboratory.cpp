@@ -12,8 +12,6 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto kShrinkingTime = 90s;
-// A hang costs this much at each step of shrinking. The reproducer then waits the whole timeout.
-constexpr Seconds kPatienceWithHangs = 4s;
 
 Manifestation symptom_of(Trial::Ending ending) {
   constexpr std::array kByEnding{Manifestation::None,        Manifestation::BuildFails,

@@ -5,6 +5,10 @@
 
 namespace clgauge {
 
+// What each step of shrinking a hang allows its launches, one for each poison. The kernel that is
+// left may be merely slow, so the reproducer holds a compiled launch to its share of this.
+inline constexpr Seconds kPatienceWithHangs{4};
+
 enum class Manifestation : std::uint8_t {
   None,
   WrongValue,

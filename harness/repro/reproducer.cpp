@@ -6,6 +6,7 @@
 
 #include "harness/embedded.hpp"
 #include "harness/isolate/worker.hpp"
+#include "harness/launch/poison.hpp"
 #include "reference/evaluator/integer_arithmetic.hpp"
 
 namespace clgauge {
@@ -96,9 +97,10 @@ std::string reproducer_source(const DeviceInfo& device, const Specimen& specimen
   const char* const origin = offline == ImageKind::Spirv ? "SPIRV" : "BINARY";
   std::string data = fmt::format(
       "static const enum symptom symptom = {};\nstatic const enum origin origin = {};\nstatic "
-      "const unsigned seconds_allowed = {};\n",
+      "const unsigned seconds_allowed = {}, seconds_once_compiled = {};\n",
       kSymptoms.at(static_cast<std::size_t>(sighting.symptom)), offline ? origin : "SOURCE",
-      std::ceil((hangs_in_launch ? timeouts.launch : timeouts.build).count()));
+      std::ceil((hangs_in_launch ? timeouts.launch : timeouts.build).count()),
+      hangs_in_launch ? kPatienceWithHangs.count() / kPoisons.size() : 0);
   for (const auto& [name, text] :
        {std::pair("device_name", device.name),
         {"platform_name", device.platform},

@@ -40,9 +40,8 @@ std::vector<SampleCall> all_calls(const CallRule& rule, CaseKind kind, std::size
                                   std::uint64_t seed) {
   const CallInputs inputs(rule, {work_items * rule.overload().width, seed, {}},
                           kind == CaseKind::Literal);
-  std::vector<CallSite> sites =
-      kind == CaseKind::Literal ? literal_sites(inputs) : std::vector<CallSite>(1);
-  if (kind != CaseKind::Literal && !inputs.complete(sites.front())) return {};
+  const std::vector<CallSite> sites =
+      kind == CaseKind::Literal ? literal_sites(inputs) : inputs.plain_sites();
   std::vector<SampleCall> calls;
   for (const CallSite& site : sites) {
     SampleCall& call = calls.emplace_back(sample_call(rule, site.literals, site.operands));

@@ -14,11 +14,13 @@
 //   "fail":     {"call": TEXT, "nth": N}     calls whose name holds TEXT run out of memory; with
 //                                     `nth`, only that one of each process. Every call is listed in
 //                                     the file `api-calls`, and those that failed in `api-errors`
-//   "late_writes": true               aborts if the source of a write is changed or freed before its
+//   "late_writes": true               aborts if the source of a write is changed or freed before
+//   its
 //                                     thread waits, as a driver may read it until then
 //   "flush_host": true                leaves the calling thread flushing subnormals
-// ACTION is "crash", "hang", "error", "nothing", "crash in company" (of other kernels), "crash
-// once" (it leaves a file named `once`) or "wait for go" (until there is a file of that name).
+// ACTION is "crash", "hang", "crawl" (for 3 s), "error", "nothing", "crash in company" (of other
+// kernels), "crash once" (it leaves a file named `once`) or "wait for go" (until there is a file of
+// that name).
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
 #include <malloc.h>
@@ -74,6 +76,7 @@ std::optional<cl_int> misbehave(const char* step, const std::string& subject, cl
   }
   while (action == "hang" || (action == "wait for go" && !std::filesystem::exists("go")))
     usleep(10000);
+  if (action == "crawl") sleep(3);
   if (action == "error") return error;
   return action == "nothing" ? std::optional(CL_SUCCESS) : std::nullopt;
 }

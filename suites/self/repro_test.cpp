@@ -153,6 +153,33 @@ TEST_CASE("repro: build errors, launch errors and crashes") {
   CHECK(contains(bundle.report, words));
 }
 
+TEST_CASE("repro: every kind of case comes again without a recorded input") {
+  const std::string id = GENERATE("builtin/maxfloat/float", "builtin/vload_half/float4",
+                                  "builtin/dot/float3", "literal/pow/float", "kernel/horner");
+  INFO(id);
+  const Bundle bundle("run --samples 100 --case " + id + "/default",
+                      {{"build", {{"if", "__kernel"}, {"do", "error"}}}});
+  CHECK(contains(bundle.report, "the build fails"));
+}
+
+TEST_CASE("repro: a hang still shows when the shrunk kernel is merely slow") {
+  const auto doing = [](const char* step, const char* action) {
+    return Json{{step, {{"if", "maxfloat"}, {"do", action}}}};
+  };
+  const Sandbox sandbox;
+  const Finished made = sandbox.shell(
+      "clgauge run --case builtin/maxfloat/float/default --timeout 3 --out out; "
+      "clgauge repro out builtin/maxfloat/float/default --timeout 3 --out bundle && "
+      "sed 's/seconds_allowed = 3/seconds_allowed = 60/' bundle/repro.c > patient.c && "
+      "cc patient.c -o patient -lOpenCL -lm",
+      doing("launch", "hang"));
+  INFO(made.out << made.err);
+  REQUIRE(made.status == 0);
+  CHECK(contains(read(sandbox, "bundle/REPORT.md"), "sets no time limit"));
+  CHECK(sandbox.shell("./patient", doing("launch", "crawl")).status == 1);
+  CHECK(sandbox.shell("./patient", doing("build", "crawl")).status == 0);
+}
+
 TEST_CASE("repro: a driver's text stays text, and the user's names stay at home") {
   Json faults = rewriting("cbrt(x)", "-cbrt(x)");
   faults["device"] = {{std::to_string(CL_DEVICE_NAME), R"(a"); exit(0); /* ??/ ``` \)"},

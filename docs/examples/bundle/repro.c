@@ -29,7 +29,7 @@ struct check {
 
 static const enum symptom symptom = WRONG_VALUE;
 static const enum origin origin = SOURCE;
-static const unsigned seconds_allowed = 120;
+static const unsigned seconds_allowed = 120, seconds_once_compiled = 0;
 static const char device_name[] = "pthread-skylake-avx512-AMD EPYC";
 static const char platform_name[] = "Portable Computing Language";
 static const char options[] = "";
@@ -219,6 +219,10 @@ static int run(const char *part) {
   }
   if (status != CL_SUCCESS) return symptom == BUILD_FAILS ? FAULT : COULD_NOT_RUN;
   launch(context, device, program, 0xa5, results[0]);
+  if (seconds_once_compiled) {
+    printf("\nOne launch has ended. The next needs no compiling, and gets %u s.\n", seconds_once_compiled);
+    alarm(seconds_once_compiled);
+  }
   launch(context, device, program, 0x5a, results[1]);
   for (i = 0; checks[i].label; i++) wrong |= is_wrong(&checks[i], results);
   return wrong;
