@@ -31,6 +31,11 @@ int kind_of_error(const Sighting& sighting) {
 
 }  // namespace
 
+// It grows with the timeout, or every launch on a simulator would pass for a hang.
+Seconds patience_with_hangs(const Timeouts& timeouts) {
+  return std::min(timeouts.launch, std::max<Seconds>(4s, timeouts.launch / 5));
+}
+
 std::string Sighting::text() const {
   if (symptom == Manifestation::None) return "right";
   if (symptom == Manifestation::Builds) return "it builds";
@@ -45,9 +50,8 @@ Sighting Laboratory::observe(const Candidate& candidate, bool keeps_binary) {
   if (!worker_ || !worker_->running()) open_device(worker_.emplace(), device_, toolchain_);
   const bool hunts_hang = best_ && sighting_.symptom == Manifestation::Hangs;
   // A first launch may compile, unless a hang in a launch is the very thing that is wanted.
-  const Timeouts timeouts{timeouts_.build, hunts_hang
-                                               ? std::min(kPatienceWithHangs, timeouts_.launch)
-                                               : timeouts_.launch};
+  const Timeouts timeouts{timeouts_.build,
+                          hunts_hang ? patience_with_hangs(timeouts_) : timeouts_.launch};
   Sighting sighting{.trial = run_trial(*worker_, candidate.specimen, timeouts, keeps_binary)};
   sighting.symptom = symptom_of(sighting.trial.ending);
   const Admission::Duty duty =

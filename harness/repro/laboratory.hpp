@@ -7,7 +7,7 @@ namespace clgauge {
 
 // What each step of shrinking a hang allows its launches, one for each poison. The kernel that is
 // left may be merely slow, so the reproducer holds a compiled launch to its share of this.
-inline constexpr Seconds kPatienceWithHangs{4};
+Seconds patience_with_hangs(const Timeouts& timeouts);
 
 enum class Manifestation : std::uint8_t {
   None,

@@ -100,7 +100,7 @@ std::string reproducer_source(const DeviceInfo& device, const Specimen& specimen
       "const unsigned seconds_allowed = {}, seconds_once_compiled = {};\n",
       kSymptoms.at(static_cast<std::size_t>(sighting.symptom)), offline ? origin : "SOURCE",
       std::ceil((hangs_in_launch ? timeouts.launch : timeouts.build).count()),
-      hangs_in_launch ? kPatienceWithHangs.count() / kPoisons.size() : 0);
+      hangs_in_launch ? std::ceil(patience_with_hangs(timeouts).count() / kPoisons.size()) : 0);
   for (const auto& [name, text] :
        {std::pair("device_name", device.name),
         {"platform_name", device.platform},

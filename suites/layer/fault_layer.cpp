@@ -15,8 +15,7 @@
 //                                     `nth`, only that one of each process. Every call is listed in
 //                                     the file `api-calls`, and those that failed in `api-errors`
 //   "late_writes": true               aborts if the source of a write is changed or freed before
-//   its
-//                                     thread waits, as a driver may read it until then
+//                                     its thread waits, as a driver may read it until then
 //   "flush_host": true                leaves the calling thread flushing subnormals
 // ACTION is "crash", "hang", "crawl" (for 3 s), "error", "nothing", "crash in company" (of other
 // kernels), "crash once" (it leaves a file named `once`) or "wait for go" (until there is a file of

@@ -180,6 +180,11 @@ TEST_CASE("repro: a hang still shows when the shrunk kernel is merely slow") {
   CHECK(sandbox.shell("./patient", doing("build", "crawl")).status == 0);
 }
 
+TEST_CASE("repro: patience with a hang grows with the timeout, and never passes it") {
+  const auto [timeout, patience] = GENERATE(table<double, double>({{1, 1}, {20, 4}, {600, 120}}));
+  CHECK(patience_with_hangs({.launch = Seconds(timeout)}).count() == patience);
+}
+
 TEST_CASE("repro: a driver's text stays text, and the user's names stay at home") {
   Json faults = rewriting("cbrt(x)", "-cbrt(x)");
   faults["device"] = {{std::to_string(CL_DEVICE_NAME), R"(a"); exit(0); /* ??/ ``` \)"},
