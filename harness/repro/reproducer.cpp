@@ -118,7 +118,7 @@ std::string reproducer_source(const DeviceInfo& device, const Specimen& specimen
   for (const Check& check : sighting.examination.wrong) data += check_row(check);
   data += "    {0}};\n";
 
-  std::string caches = "  setenv(\"POCL_KERNEL_CACHE\", \"0\", 1);\n";
+  std::string caches;
   for (const auto& [name, value] : kCacheSwitches)
     caches += fmt::format("  setenv(\"{}\", \"{}\", 1);\n", name, value);
   std::string source(embedded_file("harness/repro/repro.c.in"));

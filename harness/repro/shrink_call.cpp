@@ -2,6 +2,7 @@
 
 #include "harness/inputs/literals.hpp"
 #include "harness/kernel/kernel_verdict.hpp"
+#include "harness/launch/bench.hpp"
 #include "harness/plan/selection.hpp"
 #include "harness/repro/call_specimen.hpp"
 #include "harness/repro/shrinkers.hpp"
@@ -83,14 +84,15 @@ class CallShrinker {
     const CallRule rule(sample_.overload, device(), BuildOptions::parse(sample_.options));
     if (finding.worst) {
       sample_.calls = {recorded_call(rule, *finding.worst)};
-      if (shows(1, 1) || shows(kLargeGroup, kLargeGroup) || shows(4 * kLargeGroup, 4 * kLargeGroup))
+      if (shows(1, 1) || shows(kLargeGroup, kLargeGroup) ||
+          shows(kLargestWorkGroup, kLargestWorkGroup))
         return true;
     }
     const std::size_t many = what.kind == CaseKind::Literal ? kLargeGroup : 64 * kLargeGroup;
     const std::vector<SampleCall> company = all_calls(rule, what.kind, many, seed);
     sample_.calls.insert(sample_.calls.begin(), company.begin(), company.end());
     return shows(many, kLargeGroup) || shows(many, 1) ||
-           (what.is_swept() && shows(many, 4 * kLargeGroup));
+           (what.is_swept() && shows(many, kLargestWorkGroup));
   }
 
   Shrunk shrink() && {
