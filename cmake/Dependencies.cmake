@@ -1,14 +1,8 @@
-# The program needs no C++ library at run time. Some drivers, such as Intel's, bring a newer
-# libstdc++ than the system's, and silently fail to load into a process that already has that one.
+# The shared library would bring in the system's libstdc++; see CMakeLists.txt.
 set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
-find_package(fmt 9 REQUIRED)
-add_library(clgauge_fmt STATIC cmake/fmt_library.cpp)
-target_include_directories(clgauge_fmt SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
-
-find_program(CLGAUGE_CLANG clang-15 REQUIRED DOC "Translates the shipped probes")
 
 find_package(OpenCL REQUIRED)
 find_path(OPENCL_HPP_INCLUDE_DIR CL/opencl.hpp REQUIRED)

@@ -1,12 +1,13 @@
 #include "harness/files.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <boost/algorithm/string/erase.hpp>
 #include <boost/algorithm/string/replace.hpp>
 #include <cstdlib>
 #include <cstring>
+#include <format>
 #include <fstream>
+#include <random>
 
 #include "harness/errors.hpp"
 
@@ -21,16 +22,16 @@ std::string read_user_file(const std::filesystem::path& path, std::size_t limit)
   }
   if (text.size() > limit) {
     throw UsageError(
-        fmt::format("{} is larger than the limit of {} KiB", path.string(), limit >> 10U));
+        std::format("{} is larger than the limit of {} KiB", path.string(), limit >> 10U));
   }
   if (!file.eof())
-    throw UsageError(fmt::format("cannot read {}: {}", path.string(), std::strerror(errno)));
+    throw UsageError(std::format("cannot read {}: {}", path.string(), std::strerror(errno)));
   return text;
 }
 
 std::string clean_text(std::string bytes, const std::string& origin) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (bytes.find('\0') != std::string::npos)
+  if (bytes.contains('\0'))
     throw UsageError(origin + " holds zero bytes; if it is UTF-16, save it as UTF-8");
   if (bytes.starts_with(kByteOrderMark)) bytes.erase(0, kByteOrderMark.size());
   boost::replace_all(bytes, "\r\n", "\n");
@@ -39,12 +40,14 @@ std::string clean_text(std::string bytes, const std::string& origin) {
 }
 
 void write_file(const std::filesystem::path& path, std::string_view text) {
-  // Renaming would put a file in the place of a link, a pipe or a device.
-  if (std::filesystem::is_other(path))
-    throw UsageError(fmt::format("cannot write {}: it is not a regular file", path.string()));
-  const std::filesystem::path target = std::filesystem::weakly_canonical(path);
-  const std::filesystem::path partial = target.string() + ".partial";
-  std::ofstream file(partial, std::ios::binary);
+  // A link in a folder from someone else could lead anywhere.
+  if (const auto status = std::filesystem::symlink_status(path);
+      exists(status) && !is_regular_file(status))
+    throw UsageError(std::format("cannot write {}: it is {}", path.string(),
+                                 is_symlink(status) ? "a symbolic link" : "not a regular file"));
+  const std::filesystem::path partial =
+      std::format("{}.{:x}.partial", path.string(), std::random_device()());
+  std::ofstream file(partial, std::ios::binary | std::ios::noreplace);
   file << text;
   file.close();
   if (!file) {
@@ -53,7 +56,19 @@ void write_file(const std::filesystem::path& path, std::string_view text) {
     std::filesystem::remove(partial, ignored);
     throw std::system_error(cause, "cannot write " + path.string());
   }
-  std::filesystem::rename(partial, target);
+  std::filesystem::rename(partial, path);
+}
+
+void require_replaceable(const std::filesystem::path& path, std::string_view mark,
+                         std::string_view kind) {
+  constexpr std::streamsize kMarkedBytes = 1024;
+  if (!std::filesystem::is_regular_file(path)) return;
+  std::string start(kMarkedBytes, '\0');
+  start.resize(std::ifstream(path, std::ios::binary).read(start.data(), kMarkedBytes).gcount());
+  if (!start.empty() && !boost::erase_all_copy(start, "\r").contains(mark))
+    throw UsageError(
+        std::format("{} is not {}, and would be overwritten; move it, or write elsewhere",
+                    path.string(), kind));
 }
 
 ScratchFolder::ScratchFolder() {

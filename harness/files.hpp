@@ -14,8 +14,14 @@ std::string read_user_file(const std::filesystem::path& path, std::size_t limit)
 // if these bytes are not text.
 std::string clean_text(std::string bytes, const std::string& origin);
 
-// Replaces the file only once all of `text` is written, so that a failure loses nothing.
+// Replaces the file only once all of `text` is written, so that a failure loses nothing. Throws
+// UsageError at a link; a caller resolves one that the user named.
 void write_file(const std::filesystem::path& path, std::string_view text);
+
+// Throws UsageError if there is a file that lacks `mark` in its first KiB, and so is not of the
+// `kind` that clgauge is about to write.
+void require_replaceable(const std::filesystem::path& path, std::string_view mark,
+                         std::string_view kind);
 
 // A new private folder that goes when this does.
 class ScratchFolder {

@@ -8,7 +8,7 @@ namespace clgauge {
 
 template <class Value>
 void add_if_new(std::vector<Value>& list, const Value& value) {
-  if (std::ranges::find(list, value) == list.end()) list.push_back(value);
+  if (!std::ranges::contains(list, value)) list.push_back(value);
 }
 
 }  // namespace clgauge

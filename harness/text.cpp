@@ -1,10 +1,9 @@
 #include "harness/text.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
 #include <cmath>
+#include <format>
 #include <iterator>
 #include <numeric>
 #include <sstream>
@@ -14,7 +13,7 @@ namespace {
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
+  std::ranges::iota(row, 0);
   for (const char letter : a) {
     std::size_t diagonal = row[0]++;
     for (std::size_t j = 1; j <= b.size(); ++j) {
@@ -24,6 +23,11 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
     }
   }
   return row.back();
+}
+
+bool needs_no_quotes(char c) {
+  return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
+         std::string_view("_-+./:,=").contains(c);
 }
 
 }  // namespace
@@ -53,10 +57,10 @@ std::string suggestion(std::string_view typed, const std::vector<std::string>& k
   const auto distance = [&](const std::string& name) { return edit_distance(typed, name); };
   const auto nearest = std::ranges::min_element(known, {}, distance);
   if (nearest != known.end() && distance(*nearest) <= std::min<std::size_t>(2, typed.size() / 2)) {
-    return fmt::format("did you mean '{}'?", *nearest);
+    return std::format("did you mean '{}'?", *nearest);
   }
   if (known.size() > kMostToList) return "`clgauge list` shows the names";
-  return fmt::format("choose from {}", fmt::join(known, ", "));
+  return std::format("choose from {}", join(known, ", "));
 }
 
 std::string printable(std::string_view text) {
@@ -66,10 +70,19 @@ std::string printable(std::string_view text) {
 }
 
 std::string shell_word(std::string_view text) {
-  if (!text.empty() && boost::all(text, boost::is_alnum() || boost::is_any_of("_-+./:,="))) {
-    return std::string(text);
+  if (!text.empty() && std::ranges::all_of(text, needs_no_quotes)) return std::string(text);
+  return std::format("'{}'", boost::replace_all_copy(std::string(text), "'", R"('\'')"));
+}
+
+std::string shell_words(std::string_view text) {
+  for (std::string_view rest = text; !rest.empty();) {
+    std::size_t length = rest.starts_with(' ') || needs_no_quotes(rest.front()) ? 1 : 0;
+    if (rest.starts_with(R"(\')")) length = 2;
+    if (rest.starts_with('\'') && rest.substr(1).contains('\'')) length = rest.find('\'', 1) + 1;
+    if (length == 0) return shell_word(text);
+    rest.remove_prefix(length);
   }
-  return fmt::format("'{}'", boost::replace_all_copy(std::string(text), "'", R"('\'')"));
+  return std::string(text);
 }
 
 double parse_real(const std::string& text) {
@@ -79,15 +92,11 @@ double parse_real(const std::string& text) {
 }
 
 std::string fingerprint(std::string_view bytes) {
-  return fmt::format("{:016x}", std::hash<std::string_view>()(bytes));
-}
-
-std::string with_separators(std::uint64_t count) {
-  return fmt::format("{}", fmt::group_digits(count));
+  return std::format("{:016x}", std::hash<std::string_view>()(bytes));
 }
 
 std::string counted(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", with_separators(count), noun, count == 1 ? "" : "s");
+  return std::format("{} {}{}", with_separators(count), noun, count == 1 ? "" : "s");
 }
 
 }  // namespace clgauge

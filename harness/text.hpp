@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "reference/formatting.hpp"
+
 namespace clgauge {
 
 std::string lowercase(std::string_view text);
@@ -23,6 +25,8 @@ std::string suggestion(std::string_view typed, const std::vector<std::string>& k
 std::string printable(std::string_view text);
 // One word for a POSIX shell.
 std::string shell_word(std::string_view text);
+// `text` itself if it is only such words with spaces between them, and otherwise one such word.
+std::string shell_words(std::string_view text);
 
 // NaN unless all of `text` is a number as C writes them.
 double parse_real(const std::string& text);
@@ -32,6 +36,5 @@ std::string fingerprint(std::string_view bytes);
 
 // "1 case", "4,096 cases".
 std::string counted(std::uint64_t count, std::string_view noun);
-std::string with_separators(std::uint64_t count);
 
 }  // namespace clgauge

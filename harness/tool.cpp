@@ -131,7 +131,7 @@ std::optional<ToolRun> run_tool(const std::vector<std::string>& words,
                                 std::chrono::duration<double> limit,
                                 const std::vector<std::string>& more_environment) {
   std::vector<std::string> arguments = words;
-  if (arguments.front().find('/') != std::string::npos)
+  if (arguments.front().contains('/'))
     arguments.front() = std::filesystem::absolute(folder / arguments.front());
   // The first setting of a name is the one that counts.
   std::vector<std::string> environment = more_environment;

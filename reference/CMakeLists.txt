@@ -1,7 +1,10 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp */*.cpp)
 list(FILTER sources EXCLUDE REGEX "/vector_screen\\.cpp$")
-add_library(clgauge_reference STATIC ${sources})
-target_link_libraries(clgauge_reference PUBLIC PkgConfig::MPFR clgauge_fmt)
+add_library(clgauge_reference STATIC)
+clgauge_sources(clgauge_reference ${sources})
+target_link_libraries(clgauge_reference PUBLIC PkgConfig::MPFR)
+# MPFR's macros hide branches and casts in the calling code.
+target_compile_definitions(clgauge_reference PRIVATE MPFR_USE_NO_MACRO)
 
 function(add_vector_screen lanes)
   set(name clgauge_screen_${lanes})

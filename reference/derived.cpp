@@ -122,8 +122,8 @@ Interval exp_minus_mirror(const Math& m, double x) {
 }
 
 Interval sine_over_cosine(const Math& m, const Interval& x) {
-  const Interval secant = m.apply(
-      "reciprocal", [](double v) { return 1 / v; }, m.apply("cos", std::cos, x));
+  const Interval secant =
+      m.apply("reciprocal", [](double v) { return 1 / v; }, m.apply("cos", std::cos, x));
   return m.multiply(m.apply("sin", std::sin, x), secant);
 }
 

@@ -56,8 +56,7 @@ BuildOptions BuildOptions::parse(std::string_view text) {
       options.unknown.push_back(word);
     }
   }
-  if (options.unsafe_math)
-    options.denorms_are_zero = options.no_signed_zeros = options.mad_enable = true;
+  if (options.unsafe_math) options.allow_unsafe_math();
   return options;
 }
 
@@ -75,7 +74,7 @@ Admission admission(const Capabilities& device, const BuildOptions& options) {
   }
   // -cl-std has no spelling for 1.0.
   if (options.language &&
-      (*options.language == 10 || std::ranges::count(device.languages, *options.language) == 0)) {
+      (*options.language == 10 || !std::ranges::contains(device.languages, *options.language))) {
     return {Duty::MayRefuse,
             "the device does not offer -cl-std=CL" + version_text(*options.language),
             *options.language != 10};

@@ -66,6 +66,7 @@ struct BuildOptions {
   std::vector<std::string> unknown;  // words that a driver need not accept
 
   static BuildOptions parse(std::string_view text);
+  void allow_unsafe_math() { unsafe_math = denorms_are_zero = no_signed_zeros = mad_enable = true; }
   [[nodiscard]] bool has_fpga_flag() const { return fpc || fp_relaxed; }
   // Without -cl-std, a device compiles the newest OpenCL C 1.x that it has.
   [[nodiscard]] Version language_on(const Capabilities& device) const;

@@ -34,7 +34,7 @@ void add_shape(Overload& overload, std::vector<ValueShape>& shapes, const Slot& 
 }
 
 bool covers(const Definition& definition, const Format& type, std::size_t width) {
-  return std::ranges::count(definition.types, &type) != 0 && definition.narrowest <= width &&
+  return std::ranges::contains(definition.types, &type) && definition.narrowest <= width &&
          width <= definition.widest;
 }
 
@@ -58,14 +58,14 @@ HalfAccess Overload::half_access() const {
 
 bool Overload::computes_in(const Format& format) const {
   if (&format == &kHalf && half_access() != HalfAccess::None) return false;
-  return &format == type || std::ranges::count(operands, &format, &ValueShape::format) != 0 ||
-         std::ranges::count(results, &format, &ValueShape::format) != 0;
+  return &format == type || std::ranges::contains(operands, &format, &ValueShape::format) ||
+         std::ranges::contains(results, &format, &ValueShape::format);
 }
 
 std::optional<Overload> find_overload(const Function& function, const Format& type,
                                       std::size_t width) {
   const auto& scalar = function.signature.scalar;
-  if (width == 1 && std::ranges::count(scalar, true) != 0) return std::nullopt;
+  if (width == 1 && std::ranges::contains(scalar, true)) return std::nullopt;
   const Definition* const definition =
       function.has_overload(type) ? nullptr : function.definition.get();
   if (definition != nullptr ? !covers(*definition, type, width) : !function.has_overload(type))

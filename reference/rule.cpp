@@ -1,8 +1,9 @@
 #include "reference/rule.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
+
+#include "reference/formatting.hpp"
 
 namespace clgauge {
 namespace {
@@ -100,14 +101,14 @@ std::string_view table_name(const Rule& rule) {
 
 std::string relaxed_bound_text(const Rule& rule) {
   const Relaxed& row = *rule.relaxed;
-  if (row.grows_with_x) return fmt::format("within {} + floor(|2x|) ulp", rule.bound.ulps);
+  if (row.grows_with_x) return std::format("within {} + floor(|2x|) ulp", rule.bound.ulps);
   if (row.derived != nullptr) {
-    return fmt::format("within {} ulp, or the error of the derived form", rule.bound.ulps);
+    return std::format("within {} ulp, or the error of the derived form", rule.bound.ulps);
   }
-  if (row.absolute == 0) return fmt::format("within {} ulp", rule.bound.ulps);
-  std::string absolute = fmt::format("absolute error within 2^{}", std::ilogb(row.absolute));
+  if (row.absolute == 0) return std::format("within {} ulp", rule.bound.ulps);
+  std::string absolute = std::format("absolute error within 2^{}", std::ilogb(row.absolute));
   if (!row.absolute_on.bounded()) return absolute;
-  return fmt::format("{} on [{}, {}], elsewhere within {} ulp", absolute, row.absolute_on.low,
+  return std::format("{} on [{}, {}], elsewhere within {} ulp", absolute, row.absolute_on.low,
                      row.absolute_on.high, rule.bound.ulps);
 }
 
@@ -125,9 +126,10 @@ Real Rule::tolerance(double x, Real truth) const {
 
 std::string Rule::bound_text() const {
   if (relaxed != nullptr) return relaxed_bound_text(*this);
-  if (bound.absolute != 0) return fmt::format("absolute error within {}", bound.absolute);
+  if (bound.absolute != 0)
+    return std::format("absolute error within {}", decimal_text(bound.absolute));
   switch (bound.kind) {
-    case Bound::Kind::Ulps: return fmt::format("within {} ulp", bound.ulps);
+    case Bound::Kind::Ulps: return std::format("within {} ulp", bound.ulps);
     case Bound::Kind::Exact: return "exact";
     case Bound::Kind::CorrectlyRounded:
       if (function->name == "mad") return "a correctly rounded fma, or multiply and add";
@@ -140,9 +142,9 @@ std::string Rule::bound_text() const {
 
 std::string Rule::citation() const {
   if (relaxed == nullptr && bound != function->bounds.of(*type, embedded)) {
-    return fmt::format("correctly rounded under {} (OpenCL API 5.8.6.2)", kCorrectlyRoundedOption);
+    return std::format("correctly rounded under {} (OpenCL API 5.8.6.2)", kCorrectlyRoundedOption);
   }
-  return fmt::format("{} ({})", bound_text(), table_name(*this));
+  return std::format("{} ({})", bound_text(), table_name(*this));
 }
 
 Rules rules_for(const Function& function, const Format& type, const Capabilities& device,

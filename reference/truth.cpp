@@ -16,12 +16,12 @@ bool is_regular(double value) { return std::isfinite(value) && value != 0; }
 // The e for which 2^(e-1) <= |x| < 2^e.
 Real exponent_of(const Call& call) {
   const Workspace& w = Workspace::holding(call);
-  return static_cast<Real>((mpfr_get_exp)(w.x));
+  return static_cast<Real>(mpfr_get_exp(w.x));
 }
 
 void set_to_one_degree(mpfr_ptr angle) {
   mpfr_const_pi(angle, MPFR_RNDN);
-  (mpfr_div_ui)(angle, angle, 180, MPFR_RNDN);
+  mpfr_div_ui(angle, angle, 180, MPFR_RNDN);
 }
 
 }  // namespace
@@ -43,8 +43,7 @@ Workspace& Workspace::holding(const Call& call) {
   const auto load = [](mpfr_ptr variable, double value) {
     mpfr_set_d(variable, value, MPFR_RNDN);
     // mpfr_set_d leaves a NaN's sign unspecified, and copysign reads it.
-    if (std::isnan(value))
-      (mpfr_setsign)(variable, variable, std::signbit(value) ? 1 : 0, MPFR_RNDN);
+    if (std::isnan(value)) mpfr_setsign(variable, variable, std::signbit(value) ? 1 : 0, MPFR_RNDN);
   };
   load(w.x, call.x());
   load(w.y, call.y());
@@ -53,12 +52,12 @@ Workspace& Workspace::holding(const Call& call) {
 }
 
 Real Workspace::rounded_to_odd(int ternary) {
-  const Real sign = (mpfr_signbit)(result) != 0 ? -1 : 1;
-  if ((mpfr_regular_p)(result) == 0) {
-    const bool underflowed = ternary != 0 && (mpfr_zero_p)(result) != 0;
+  const Real sign = mpfr_signbit(result) != 0 ? -1 : 1;
+  if (mpfr_regular_p(result) == 0) {
+    const bool underflowed = ternary != 0 && mpfr_zero_p(result) != 0;
     return underflowed ? std::ldexp(sign, -kExponentLimit) : mpfr_get_ld(result, MPFR_RNDN);
   }
-  const mpfr_exp_t exponent = (mpfr_get_exp)(result);
+  const mpfr_exp_t exponent = mpfr_get_exp(result);
   if (std::abs(exponent) > kExponentLimit) {
     return std::ldexp(sign, exponent > 0 ? kExponentLimit : -kExponentLimit);
   }
@@ -161,7 +160,7 @@ Real remquo_quotient(const Call& call) {
   Workspace& w = Workspace::holding(call);
   long quotient = 0;
   mpfr_remquo(w.result, &quotient, w.x, w.y, MPFR_RNDZ);
-  return (mpfr_nan_p)(w.result) != 0 ? 0 : static_cast<Real>(quotient % 128);
+  return mpfr_nan_p(w.result) != 0 ? 0 : static_cast<Real>(quotient % 128);
 }
 
 // MPFR gives +infinity at -0, where 1 / sqrt(x) and IEEE 754 give -infinity.

@@ -17,12 +17,15 @@ clgauge_add_tests(BASELINE ${CLGAUGE_BASELINES} SUITES ${CLGAUGE_TIERS})
 add_library(clgauge_fault_layer MODULE layer/fault_layer.cpp)
 # Reproducers load it too, and have no sanitizer.
 target_compile_options(clgauge_fault_layer PRIVATE -fno-sanitize=all)
-target_link_options(clgauge_fault_layer PRIVATE -fno-sanitize=all)
+# Its copy of the C++ library must not stand in for a driver's.
+target_link_options(clgauge_fault_layer PRIVATE -fno-sanitize=all LINKER:--exclude-libs,ALL)
 target_link_libraries(clgauge_fault_layer PRIVATE nlohmann_json::nlohmann_json)
 target_include_directories(clgauge_fault_layer SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 
 file(GLOB self_tests CONFIGURE_DEPENDS self/*.cpp)
-add_executable(clgauge_self_tests ${self_tests})
+list(FILTER self_tests EXCLUDE REGEX "/main\\.cpp$")
+add_executable(clgauge_self_tests self/main.cpp)
+clgauge_sources(clgauge_self_tests ${self_tests})
 target_link_libraries(clgauge_self_tests PRIVATE clgauge_harness Catch2::Catch2)
 target_compile_definitions(clgauge_self_tests PRIVATE
   CLGAUGE_PROGRAM="$<TARGET_FILE:clgauge>"

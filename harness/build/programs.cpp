@@ -1,8 +1,7 @@
 #include "harness/build/programs.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 #include <map>
 
 #include "harness/build/source.hpp"
@@ -65,7 +64,7 @@ class Builder {
     }
     if (!explained) {
       session_.parent.note(
-          fmt::format("{} kernels from {} on built in two halves, but not together: {}",
+          std::format("{} kernels from {} on built in two halves, but not together: {}",
                       tasks.size(), tasks.front()->what.id(), error_name(failed.status)));
     }
   }
@@ -88,7 +87,7 @@ bool options_admit_programs(Session& session, Tasks tasks) {
   if (build_trivial(session, tasks).succeeded()) {
     result = result_with(Status::Fail, duty.reason + ", yet the build succeeded", "");
     result.checked = result.failed = 1;
-    result.rule = fmt::format(
+    result.rule = std::format(
         "a build with {} must fail on a device without the capability (OpenCL API 5.8.6.2)",
         kCorrectlyRoundedOption);
   }

@@ -1,8 +1,7 @@
 #include "harness/build/source.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 
 #include "harness/build/macros.hpp"
 #include "harness/embedded.hpp"
@@ -10,7 +9,7 @@
 namespace clgauge {
 
 std::string kernel_name(const Case& what) {
-  std::string name = fmt::format("{}_{}_{}{}", what.kind == CaseKind::Literal ? "literal" : "probe",
+  std::string name = std::format("{}_{}_{}{}", what.kind == CaseKind::Literal ? "literal" : "probe",
                                  what.function->name, what.type->name, what.width);
   std::ranges::replace(name, '.', '_');
   return name;

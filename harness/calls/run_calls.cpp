@@ -1,8 +1,7 @@
 #include "harness/calls/run_calls.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 #include <map>
 #include <set>
 
@@ -87,7 +86,7 @@ class CallRun {
   }
 
   static std::string name_of(const Batch& batch, std::size_t number) {
-    return fmt::format("{}_{}", kernel_name(batch.front().owner->task.what), number);
+    return std::format("{}_{}", kernel_name(batch.front().owner->task.what), number);
   }
 
   std::vector<Trial> attempt(std::span<const Batch> batches) {
@@ -182,7 +181,7 @@ class CallRun {
     const Statement& statement = trial.batch[victim];
     if (!trial.has_one_case()) {
       return session_.parent.note(
-          fmt::format("{} {} in one kernel with other calls, but not apart from them",
+          std::format("{} {} in one kernel with other calls, but not apart from them",
                       statement.owner->task.what.id(),
                       trial.failed_build ? "does not build" : "gives wrong results"));
     }

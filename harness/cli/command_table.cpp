@@ -88,6 +88,8 @@ void add_repro_options(po::options_description& options, CommandLine& line) {
   options.add_options()("device", text_into(line.device, "TEXT"), "only this device of the run");
   options.add_options()("baseline", text_into(line.baseline, "FILE"),
                         "a baseline that may know the last good version");
+  options.add_options()("options", text_into(line.selection.options, "TEXT"),
+                        "the run's own --options, if they are not all OpenCL's");
   add_toolchain_options(options, line);
   add_timeout_option(options, line);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iostream>
+#include <set>
 
 #include "harness/isolate/channel.hpp"
 #include "harness/isolate/child_process.hpp"
@@ -20,8 +21,11 @@ class DeviceRun {
         number_(device),
         results_(run.devices[device]),
         cases_(context.plan.cases) {
-    // A case that could not be judged gets another try.
+    for (const Case& what : cases_) ids_.insert(what.id());
     for (CaseResult& result : results_.cases) {
+      // What an earlier --generate added stays, whether or not this run has that option.
+      if (!ids_.contains(result.id)) add(parse_case_id(result.id));
+      // A case that could not be judged gets another try.
       if (result.status != Status::Inconclusive && !result.reason.starts_with(kSkippedByBaseline))
         finished_[result.id] = std::move(result);
     }
@@ -48,6 +52,10 @@ class DeviceRun {
  private:
   static constexpr std::string_view kSkippedByBaseline = "the baseline says to skip it";
 
+  void add(const Case& what) {
+    if (ids_.insert(what.id()).second) cases_.push_back(what);
+  }
+
   void find_baseline() {
     if (!context_.baselines) return;
     std::optional<DeviceBaseline> section =
@@ -62,7 +70,7 @@ class DeviceRun {
   }
 
   void note(const std::string& text) {
-    if (std::ranges::count(results_.notes, text) == 0) results_.notes.push_back(text);
+    if (!std::ranges::contains(results_.notes, text)) results_.notes.push_back(text);
   }
 
   void mark(CaseResult& result) const {
@@ -121,7 +129,7 @@ class DeviceRun {
                      std::min<std::uint64_t>(spent, plan.generate_seconds - spent), 4, 64);
       for (; next < end; ++next) {
         for (const std::string& flags : plan.generate_flags)
-          cases_.push_back(Case::of_kernel(CaseKind::Kernel, generated_name(next), flags));
+          add(Case::of_kernel(CaseKind::Kernel, generated_name(next), flags));
       }
       run_remaining();
       const auto last = finished_.find(cases_.back().id());
@@ -176,6 +184,7 @@ class DeviceRun {
   std::size_t number_;
   DeviceResults& results_;
   std::vector<Case> cases_;
+  std::set<std::string> ids_;  // of those
   std::map<std::string, CaseResult> finished_;
   std::optional<Expectations> expectations_;
 };

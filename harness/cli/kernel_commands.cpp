@@ -1,5 +1,4 @@
 // The commands that take a user's kernel.
-#include <fmt/format.h>
 
 #include <iostream>
 
@@ -40,7 +39,7 @@ std::string words_naming_kernel(const CommandLine& line) {
   for (const std::string& folder : line.preprocessing.include_folders) add("-I", folder);
   for (const std::string& definition : line.preprocessing.definitions) add("-D", definition);
   add("--samples", line.selection.samples);
-  return fmt::format("{}", fmt::join(words, " "));
+  return join(words, " ");
 }
 
 KernelProbe probe_for(const CommandLine& line) {
@@ -118,7 +117,7 @@ ExitStatus translate_command(const CommandLine& line) {
   KernelProbe probe = read_user_kernel(line);
   require_compiles(probe);
   translate_for_all_devices(probe);
-  write_package(out, probe);
+  write_package(std::filesystem::weakly_canonical(out), probe);
   std::cout
       << "Wrote " << printable(out.string())
       << "; `clgauge check` takes it in the place of the .cl file, and then needs no Clang.\n";

@@ -1,6 +1,5 @@
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 #include <iostream>
 
 #include "harness/cli/commands.hpp"
@@ -27,7 +26,7 @@ const StructLayout* struct_named(const std::vector<StructLayout>& structs,
 const StructLayout& require_struct(const std::vector<StructLayout>& structs,
                                    const std::string& name, const std::string& file) {
   if (const StructLayout* const found = struct_named(structs, name)) return *found;
-  throw UsageError(fmt::format("{} declares no struct named {}", file, name));
+  throw UsageError(std::format("{} declares no struct named {}", file, name));
 }
 
 std::vector<StructLayout> kernel_structs(KernelProbe& probe, const std::string& file) {
@@ -45,7 +44,7 @@ std::multimap<std::string, StructLayout> host_partners(const CommandLine& line,
                                                        const std::vector<StructLayout>& structs) {
   const std::string abi = lowercase(line.host_abi.value_or("native"));
   if (abi != "native" && abi != "msvc")
-    throw UsageError(fmt::format("unknown --host-abi '{}'; choose from native, msvc", abi));
+    throw UsageError(std::format("unknown --host-abi '{}'; choose from native, msvc", abi));
   if (!line.host && (line.host_abi || !line.pairs.empty()))
     throw UsageError("--pair and --host-abi need --host, the header with the host's structs");
   if (!line.host) return {};
@@ -55,7 +54,7 @@ std::multimap<std::string, StructLayout> host_partners(const CommandLine& line,
   for (const std::string& pair : line.pairs) {
     const std::vector<std::string> names = split(pair, '=');
     if (names.size() != 2)
-      throw UsageError(fmt::format("--pair '{}' is not HOST_STRUCT=KERNEL_STRUCT", pair));
+      throw UsageError(std::format("--pair '{}' is not HOST_STRUCT=KERNEL_STRUCT", pair));
     partners.emplace(require_struct(structs, names[1], line.paths[0]).name,
                      require_struct(on_host, names[0], *line.host));
   }
@@ -67,7 +66,7 @@ std::multimap<std::string, StructLayout> host_partners(const CommandLine& line,
     throw UsageError(
         "the two files have no struct of the same name; give --pair HOST_STRUCT=KERNEL_STRUCT");
   for (auto& [name, layout] : partners) {
-    layout.title = fmt::format("host {} ({})", bare_name(layout.name), abi);
+    layout.title = std::format("host {} ({})", bare_name(layout.name), abi);
     // Four floats are as good as a float4, if they are in the same places.
     if (const StructLayout& kernels = *struct_named(structs, name);
         !layout.numbers.empty() && layout.numbers == kernels.numbers)
@@ -82,7 +81,7 @@ bool print_layouts(const std::vector<StructLayout>& layouts) {
   bool agree = true;
   for (const StructLayout& other : layouts) {
     const std::optional<std::string> difference = first_difference(layouts.front(), other);
-    if (difference) std::cout << fmt::format("  On {}, {}.\n", other.title, *difference);
+    if (difference) std::cout << std::format("  On {}, {}.\n", other.title, *difference);
     agree &= !difference;
   }
   if (agree && layouts.size() > 1) std::cout << "  All agree.\n";
@@ -105,13 +104,13 @@ ExitStatus layout_command(const CommandLine& line) {
   bool is_clean = true;
   bool has_measured = false;
   for (const DeviceInfo& device : inventory.select(line.device)) {
-    std::cout << fmt::format("Device {}: {}\n", device.index, device_title(device));
+    std::cout << std::format("Device {}: {}\n", device.index, device_title(device));
     const DeviceLayouts measured = measure_layouts(
         device, probe.source, structs, line.selection.options.value_or(""), {line.timeouts, 1});
     for (std::size_t i = 0; i < measured.layouts.size(); ++i)
       tables[i].push_back(measured.layouts[i]);
     if (measured.layouts.empty())
-      std::cout << printable(fmt::format("  {}: {}{}", name_of(measured.failure.status),
+      std::cout << printable(std::format("  {}: {}{}", name_of(measured.failure.status),
                                          measured.failure.reason, measured.failure.diagnosis))
                 << '\n';
     is_clean &= !is_finding(measured.failure.status);

@@ -1,6 +1,6 @@
 // The commands that only list things.
-#include <fmt/core.h>
 
+#include <format>
 #include <iostream>
 
 #include "harness/cli/commands.hpp"
@@ -22,7 +22,7 @@ ExitStatus devices_command(const CommandLine& line) {
               << '\n';
   } else {
     for (const DeviceInfo& device : inventory.devices) {
-      std::cout << fmt::format("{}: {}\n   {}\n", device.index, device_title(device),
+      std::cout << std::format("{}: {}\n   {}\n", device.index, device_title(device),
                                device_abilities(device));
     }
     for (const std::string& name : inventory.empty_platforms)

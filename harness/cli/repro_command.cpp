@@ -1,6 +1,5 @@
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 #include <iostream>
 
 #include "harness/cli/commands.hpp"
@@ -9,6 +8,7 @@
 #include "harness/record/results_folder.hpp"
 #include "harness/report/summary.hpp"
 #include "harness/repro/bundle.hpp"
+#include "harness/repro/received_settings.hpp"
 #include "harness/text.hpp"
 #include "harness/toolchain/toolchain.hpp"
 
@@ -45,14 +45,14 @@ std::vector<Subject> subjects_of(const RunResults& run, const CommandLine& line)
   }
   if (!subjects.empty()) return subjects;
   if (blameless != nullptr && blameless->status == Status::Invalid)
-    throw UsageError(fmt::format(
+    throw UsageError(std::format(
         "{} is invalid, so the kernel is at fault and there is nothing to report to a vendor: {}",
         blameless->id, blameless->reason));
   if (blameless != nullptr)
-    throw UsageError(fmt::format("{} is not a finding; its status is {}", blameless->id,
+    throw UsageError(std::format("{} is not a finding; its status is {}", blameless->id,
                                  name_of(blameless->status)));
   if (line.paths.size() > 1)
-    throw UsageError(fmt::format("{} has no case {}{}", line.paths[0], line.paths[1],
+    throw UsageError(std::format("{} has no case {}{}", line.paths[0], line.paths[1],
                                  line.device ? " on that device" : ""));
   return subjects;
 }
@@ -65,7 +65,7 @@ const DeviceInfo& installed_twin(const Inventory& inventory, const DeviceInfo& r
   const auto twin = std::ranges::max_element(inventory.devices, {}, likeness);
   if (twin == inventory.devices.end() || !std::get<0>(likeness(*twin)))
     throw std::runtime_error(
-        fmt::format("the device {} is not installed here, and a fault is shrunk on its device",
+        std::format("the device {} is not installed here, and a fault is shrunk on its device",
                     device_title(recorded)));
   return *twin;
 }
@@ -82,8 +82,21 @@ std::string last_good_in(const Baseline& baseline, const DeviceInfo& device,
              : "";
 }
 
+std::optional<ToolchainChoice> toolchain_for(const RunResults& run, const CommandLine& line) {
+  const std::optional<ToolchainChoice> given = line.toolchain_choice();
+  std::optional<ToolchainChoice> choice = given ? given : run.settings.toolchain;
+  if (!choice) return std::nullopt;
+  if (choice->name.empty())
+    throw UsageError(
+        "these results came from prebuilt images, and a reproducer needs a compiler; give "
+        "--toolchain");
+  if (!given) require_shipped(*choice);
+  choice->images.clear();
+  return choice;
+}
+
 std::string folder_name(std::size_t number, const std::string& id) {
-  std::string name = fmt::format("{:02}-{}", number, id);
+  std::string name = std::format("{:02}-{}", number, id);
   std::ranges::replace_if(
       name, [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; }, '-');
   return name;
@@ -95,7 +108,7 @@ fs::path fresh_folder(const std::string& given) {
   if ((fs::exists(folder) && (!fs::is_directory(folder) || !fs::is_empty(folder))) ||
       fs::exists(folder.string() + ".tar.gz"))
     throw UsageError(
-        fmt::format("{} or its .tar.gz is already there; choose another --out folder", given));
+        std::format("{} or its .tar.gz is already there; choose another --out folder", given));
   return folder;
 }
 
@@ -103,14 +116,12 @@ fs::path fresh_folder(const std::string& given) {
 
 ExitStatus repro_command(const CommandLine& line) {
   RunResults run = read_results(line.paths[0]);
-  if (const std::optional<ToolchainChoice> chosen = line.toolchain_choice())
-    run.settings.toolchain = chosen;
-  if (run.settings.toolchain && run.settings.toolchain->name.empty())
-    throw UsageError(
-        "these results came from prebuilt images, and a reproducer needs a compiler; give "
-        "--toolchain");
-  if (run.settings.toolchain) run.settings.toolchain->images.clear();
+  run.settings.toolchain = toolchain_for(run, line);
   const std::vector<Subject> subjects = subjects_of(run, line);
+  for (const Subject& subject : subjects) {
+    if (subject.finding->options != line.selection.options)
+      require_harmless(subject.finding->options);
+  }
   const fs::path out = fresh_folder(line.out.value());
   const Baseline baseline = line.baseline ? read_baseline(*line.baseline) : Baseline{};
   if (subjects.empty()) {
@@ -127,7 +138,8 @@ ExitStatus repro_command(const CommandLine& line) {
   for (const auto& [recorded, finding] : subjects) {
     const DeviceInfo& device = installed_twin(inventory, recorded->device);
     const std::string name = folder_name(++number, finding->id);
-    std::cout << printable(fmt::format("{} on {}", finding->id, device_title(device))) << std::endl;
+    std::cout << printable(std::format("{} on {}", finding->id, device_title(device))) << '\n'
+              << std::flush;
     std::optional<Dossier> dossier =
         investigate({run, *recorded, *finding, device, inventory.devices, timeouts});
     if (dossier && line.baseline)
@@ -137,7 +149,7 @@ ExitStatus repro_command(const CommandLine& line) {
                 : Confirmation{false, "The fault did not reproduce, so no bundle was written."};
     std::cout << "  " << confirmation.text << '\n';
     if (dossier)
-      std::cout << printable(fmt::format("  Wrote {0}/REPORT.md, and {0}.tar.gz",
+      std::cout << printable(std::format("  Wrote {0}/REPORT.md, and {0}.tar.gz",
                                          fs::proximate(is_single ? out : out / name).string()))
                 << '\n';
     all_reproduced &= confirmation.reproduced;

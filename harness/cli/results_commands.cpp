@@ -1,6 +1,6 @@
 // The commands that work on the results of earlier runs.
-#include <fmt/core.h>
 
+#include <format>
 #include <iostream>
 #include <set>
 
@@ -24,7 +24,7 @@ namespace fs = std::filesystem;
 void write_and_print_reports(const fs::path& folder, const RunResults& run) {
   write_reports(folder, run);
   for (const DeviceResults& results : run.devices) {
-    std::cout << fmt::format("Device {}: {}\n", results.device.index, device_title(results.device));
+    std::cout << std::format("Device {}: {}\n", results.device.index, device_title(results.device));
     print_device_summary(std::cout, run.settings, results);
   }
   print_side_by_side(std::cout, run);
@@ -37,7 +37,7 @@ RunResults read_with_devices(const std::string& path, const std::optional<std::s
     return text && !matches(results.device, *text);
   });
   if (run.devices.empty())
-    throw UsageError(fmt::format("{} has no device that matches '{}'", path, text.value_or("")));
+    throw UsageError(std::format("{} has no device that matches '{}'", path, text.value_or("")));
   return run;
 }
 
@@ -83,13 +83,13 @@ ExitStatus baseline_command(const CommandLine& line) {
   const RunResults run = read_with_devices(line.paths.front(), line.device);
   if (exit_status(run) == ExitStatus::CouldNotRun) {
     throw UsageError(
-        fmt::format("{} cannot be a baseline: {}", line.paths.front(),
+        std::format("{} cannot be a baseline: {}", line.paths.front(),
                     run.problems.empty() ? "it checked nothing" : run.problems.front()));
   }
   const fs::path file = line.out.value();
   Baseline baseline = fs::exists(file) ? read_baseline(file) : Baseline{};
   update_baseline(baseline, run);
-  write_file(file, baseline_text(baseline));
+  write_file(fs::weakly_canonical(file), baseline_text(baseline));
   std::cout << "Wrote " << printable(file.string())
             << "; check each finding in it before you accept it.\n";
   return ExitStatus::Clean;
@@ -104,7 +104,7 @@ ExitStatus compare_command(const CommandLine& line) {
   bool regressed = false;
   for (const DeviceResults& now : after.devices) {
     const DeviceResults* const old = counterpart(before, after, now);
-    std::cout << fmt::format("Old: {}\nNew: {}\n",
+    std::cout << std::format("Old: {}\nNew: {}\n",
                              old == nullptr ? "no such device" : device_title(old->device),
                              device_title(now.device));
     if (old == nullptr) continue;

@@ -1,7 +1,5 @@
 #include "harness/cli/user_kernel.hpp"
 
-#include <fmt/core.h>
-
 #include <boost/algorithm/hex.hpp>
 #include <sstream>
 
@@ -20,7 +18,7 @@ void read_data_files(KernelProbe& probe, const std::vector<std::string>& given,
                      const std::filesystem::path& home) {
   for (const std::string& text : probe.arguments) {
     const ValueSpec values = ArgumentSpec::parse(text).values;
-    const bool is_given = std::ranges::count(given, text) != 0;
+    const bool is_given = std::ranges::contains(given, text);
     if (values.kind == ValueSpec::Kind::File && (is_given || !probe.files.contains(values.path)))
       probe.files[values.path] = boost::algorithm::hex(
           read_user_file(is_given ? values.path : (home / values.path).string(), kLargestDataFile));

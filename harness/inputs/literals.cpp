@@ -1,13 +1,13 @@
 #include "harness/inputs/literals.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cctype>
+#include <format>
 #include <ranges>
 
 #include "harness/inputs/special_values.hpp"
 #include "harness/lists.hpp"
+#include "reference/formatting.hpp"
 
 namespace clgauge {
 namespace {
@@ -34,12 +34,12 @@ std::string integer_spelling(const Format& format, Bits bits) {
   const std::string_view suffix = format.bytes == kLong.bytes ? "L" : "";
   const bool narrow = format.bytes < kInt.bytes;
   const std::int64_t value = format.ordinal(bits);
-  if (narrow) return fmt::format("({}){}", format.name, value);
-  if (format.kind == Format::Kind::Unsigned) return fmt::format("{}U{}", bits, suffix);
+  if (narrow) return std::format("({}){}", format.name, value);
+  if (format.kind == Format::Kind::Unsigned) return std::format("{}U{}", bits, suffix);
   // The magnitude of the lowest value has no literal of its type.
   if (format.value(bits) == format.limits().low)
-    return fmt::format("({}{} - 1)", value + 1, suffix);
-  return fmt::format("{}{}", value, suffix);
+    return std::format("({}{} - 1)", value + 1, suffix);
+  return std::format("{}{}", value, suffix);
 }
 
 // The format that a literal for this operand has before it is converted.
@@ -54,16 +54,16 @@ std::string spelling(const CallRule& rule, std::size_t position, Bits bits) {
   const double value = type.decode(bits);
   // Nothing says which bits NAN has.
   if (std::isnan(value) && rule.overload().function->reads_nan_bits) {
-    return fmt::format("as_{}({})", type.name,
+    return std::format("as_{}({})", type.name,
                        integer_spelling(integer_format(type.bytes, Format::Kind::Unsigned), bits));
   }
   const bool is_double = &type == &kDouble && std::isfinite(value);
   const bool needs_cast =
       &type != &kFloat && (!is_double || &written_format(rule, position) != &type);
-  const std::string cast = needs_cast ? fmt::format("({})", type.name) : "";
+  const std::string cast = needs_cast ? std::format("({})", type.name) : "";
   if (std::isnan(value)) return cast + "NAN";
   if (std::isinf(value)) return cast + (value < 0 ? "-INFINITY" : "INFINITY");
-  return fmt::format("{}{:a}{}", cast, value, is_double ? "" : "f");
+  return std::format("{}{}{}", cast, hex_float(value), is_double ? "" : "f");
 }
 
 class LiteralSites {
@@ -75,6 +75,7 @@ class LiteralSites {
     if (inputs_.sampler().range_is_empty()) return {};
     add_folded_calls(constant_tuples(), false);
     std::vector<Operands> everyday;
+    everyday.reserve(std::max(kEverydayCalls, overload_.width));
     for (std::size_t i = 0; i < std::max(kEverydayCalls, overload_.width); ++i)
       everyday.push_back(spellable(inputs_.sampler().everyday(i)));
     add_folded_calls(everyday, true);
@@ -146,7 +147,7 @@ class LiteralSites {
   }
 
   void add(CallSite site) {
-    const bool is_new = std::ranges::count(sites_, site.literals, &CallSite::literals) == 0;
+    const bool is_new = !std::ranges::contains(sites_, site.literals, &CallSite::literals);
     if (is_new && inputs_.complete(site)) sites_.push_back(std::move(site));
   }
 
@@ -199,7 +200,7 @@ class LiteralSites {
     const Operands rounded{0, kDouble.encode(kFloat.round(kInexactAsFloat))};
     if (!inputs_.sampler().in_range(1, rounded[1])) return;
     CallSite site = with_one_literal(1, {&rounded, 1});
-    site.literals[1] = fmt::format("{}", kInexactAsFloat);
+    site.literals[1] = decimal_text(kInexactAsFloat);
     add(std::move(site));
   }
 
@@ -214,11 +215,12 @@ class LiteralSites {
 std::string literal_text(const CallRule& rule, std::size_t position, const LaneOperands& operands) {
   const ValueShape& shape = rule.overload().operands[position];
   std::vector<std::string> lanes;
+  lanes.reserve(shape.lanes);
   for (std::size_t lane = 0; lane < shape.lanes; ++lane)
     lanes.push_back(spelling(rule, position, operands[lane][position]));
   if (shape.lanes == 1) return lanes.front();
   if (std::ranges::count(lanes, lanes.front()) == std::ssize(lanes)) lanes.resize(1);
-  return fmt::format("({})({})", shape.name(), fmt::join(lanes, ", "));
+  return std::format("({})({})", shape.name(), join(lanes, ", "));
 }
 
 std::vector<CallSite> literal_sites(const CallInputs& inputs) {

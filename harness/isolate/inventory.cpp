@@ -1,6 +1,6 @@
 #include "harness/isolate/inventory.hpp"
 
-#include <fmt/core.h>
+#include <format>
 
 #include "harness/isolate/supervised_worker.hpp"
 #include "harness/launch/icd.hpp"
@@ -28,7 +28,7 @@ bool matches(const DeviceInfo& device, const std::string& text) {
     return std::stoul(text) == device.index;
   }
   const auto mentions = [&](const std::string& name) {
-    return lowercase(name).find(lowercase(text)) != std::string::npos;
+    return lowercase(name).contains(lowercase(text));
   };
   // PoCL calls itself by that name only in its version.
   return mentions(device.name) || mentions(device.vendor) || mentions(device.platform) ||
@@ -52,7 +52,7 @@ Inventory take_inventory() {
         worker.running() ? why_not_loaded(worker, driver) : why_not_loaded_alone(driver);
     if (!why.empty())
       inventory.problems.push_back(
-          fmt::format("the driver in {} does not load: {}", driver.origin, why));
+          std::format("the driver in {} does not load: {}", driver.origin, why));
   }
   return inventory;
 }
@@ -62,14 +62,14 @@ std::vector<DeviceInfo> Inventory::select(const std::optional<std::string>& text
   std::string names;
   for (const DeviceInfo& device : devices) {
     if (!text || matches(device, *text)) chosen.push_back(device);
-    names += fmt::format("{}{}: {} ({})", names.empty() ? "" : "; ", device.index, device.name,
+    names += std::format("{}{}: {} ({})", names.empty() ? "" : "; ", device.index, device.name,
                          device.platform);
   }
   if (devices.empty())
     throw std::runtime_error(
         "no OpenCL device was found; install a driver, such as pocl-opencl-icd");
   if (chosen.empty())
-    throw std::runtime_error(fmt::format("no device matches '{}'; there are {}", *text, names));
+    throw std::runtime_error(std::format("no device matches '{}'; there are {}", *text, names));
   return chosen;
 }
 

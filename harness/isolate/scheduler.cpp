@@ -1,11 +1,11 @@
 #include "harness/isolate/scheduler.hpp"
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <condition_variable>
 #include <deque>
+#include <format>
 #include <future>
 
 #include "harness/isolate/supervised_worker.hpp"
@@ -89,6 +89,7 @@ class Scheduler {
   void run(const std::vector<Task>& tasks) {
     for (Job& job : group_into_jobs(tasks, workers_)) queue_.push_back({std::move(job), nullptr});
     std::vector<std::future<void>> supervisors;
+    supervisors.reserve(workers_);
     for (std::size_t i = 0; i < workers_; ++i) {
       supervisors.push_back(std::async(std::launch::async, [this] { supervise(); }));
     }
@@ -264,7 +265,7 @@ class Scheduler {
   void report(const Assignment& assignment, const CaseResult& result) {
     const std::scoped_lock lock(mutex_);
     if (result.status == Status::Inconclusive)
-      events_.problem(fmt::format("{} could not be judged: {}", result.id, result.reason));
+      events_.problem(std::format("{} could not be judged: {}", result.id, result.reason));
     if (assignment.mystery) assignment.mystery->solved = true;
     events_.progress(1);
     events_.result(result);
@@ -274,11 +275,11 @@ class Scheduler {
   void split(Assignment& assignment, const Mishap& mishap) {
     Job& job = assignment.job;
     const auto others = std::ranges::stable_partition(job, [&](const Task& task) {
-                          return std::ranges::count(mishap.suspects, task.what.id()) != 0;
+                          return std::ranges::contains(mishap.suspects, task.what.id());
                         }).begin();
     if (assignment.mystery) assignment.mystery->solved = true;
     const auto mystery = mysteries_.emplace_back(std::make_shared<Mystery>(
-        Mystery{fmt::format("{} in a batch with {}", mishap.what, job.front().what.id())}));
+        Mystery{std::format("{} in a batch with {}", mishap.what, job.front().what.id())}));
     // Being slow is no mystery.
     const bool overran = mishap.kind == Kind::Timeout;
     mystery->solved = overran;

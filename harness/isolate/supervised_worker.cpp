@@ -1,7 +1,6 @@
 #include "harness/isolate/supervised_worker.hpp"
 
-#include <fmt/core.h>
-
+#include <format>
 #include <map>
 
 namespace clgauge {
@@ -81,7 +80,7 @@ Reply SupervisedWorker::ask(const Json& request, const Timeouts& timeouts,
     const Seconds limit = limit_for(calls, timeouts);
     if (waited(calls, last_heard) > limit) {
       return give_up(Kind::Timeout,
-                     fmt::format("no answer for {:g} s{}", limit.count(), during(calls)));
+                     std::format("no answer for {:g} s{}", limit.count(), during(calls)));
     }
   }
 }

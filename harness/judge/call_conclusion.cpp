@@ -1,8 +1,7 @@
 #include "harness/judge/call_conclusion.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 #include <set>
 
 #include "harness/inputs/literals.hpp"
@@ -88,14 +87,14 @@ class CallConclusion {
     result_.reason = unbounded.empty() ? "the derived form has no bound here" : unbounded;
     if (tally_.beyond_bound > 0)
       result_.reason +=
-          fmt::format("; {} beyond the usual bound", counted(tally_.beyond_bound, "result"));
+          std::format("; {} beyond the usual bound", counted(tally_.beyond_bound, "result"));
   }
 
   void explain_suspicion() {
     result_.status = Status::Suspect;
     result_.worst = example(total_.farthest_off);
     result_.reason =
-        fmt::format("{}, but {} of {} everyday arguments give a result that is off by over 1%",
+        std::format("{}, but {} of {} everyday arguments give a result that is off by over 1%",
                     case_.rule.why_unbounded(), total_.far_off, total_.everyday);
     result_.diagnosis = with_circumstances("");
   }

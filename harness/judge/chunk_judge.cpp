@@ -1,9 +1,10 @@
 #include "harness/judge/chunk_judge.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 #include <optional>
+
+#include "reference/formatting.hpp"
 
 namespace clgauge {
 namespace {
@@ -248,10 +249,11 @@ class ChunkJudge::TileJudge {
 
   [[noreturn]] void throw_audit_error(const Subject& subject, std::size_t i) {
     const Call call = call_at(i);
-    throw AuditError(fmt::format(
-        "the screen and MPFR disagree about {} of {} at ({:a}, {:a}, {:a}): {:a} against {:a}",
-        subject.rule.function->name, subject.rule.type->name, call.x(), call.y(), call.z(),
-        screen(subject).approximation(i), truth_at(subject, i)));
+    throw AuditError(
+        std::format("the screen and MPFR disagree about {} of {} at ({}): {:.21g} against {:.21g}",
+                    subject.rule.function->name, subject.rule.type->name,
+                    join(call.arguments | std::views::transform(hex_float), ", "),
+                    screen(subject).approximation(i), truth_at(subject, i)));
   }
 
   const ChunkJudge& owner_;

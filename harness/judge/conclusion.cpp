@@ -1,8 +1,7 @@
 #include "harness/judge/conclusion.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 
 #include "harness/judge/diagnosis.hpp"
 #include "harness/judge/example.hpp"
@@ -84,14 +83,14 @@ class Conclusion {
     result_.status = Status::Measured;
     const std::string excess = counted(tally_.beyond_bound, "result");
     if (is_bounded()) {
-      result_.reason = fmt::format("{} beyond {} ulp, where the derived form has no bound", excess,
+      result_.reason = std::format("{} beyond {} ulp, where the derived form has no bound", excess,
                                    rule.bound.ulps);
     } else if (rule.binds()) {
       result_.reason = kNoBound;
     } else {
       result_.reason = rule.waiver;
       if (tally_.beyond_bound > 0)
-        result_.reason += fmt::format("; {} not {}", excess, rule.bound_text());
+        result_.reason += std::format("; {} not {}", excess, rule.bound_text());
     }
   }
 
@@ -125,7 +124,7 @@ class Conclusion {
     result_.diagnosis = misreading.value_or("");
     const std::string_view waiver = rules_[0].binds() ? kNoBound : rules_[0].waiver;
     result_.reason =
-        fmt::format("{}, but {} of {} everyday arguments give a result that {}", waiver,
+        std::format("{}, but {} of {} everyday arguments give a result that {}", waiver,
                     plainly_wrong ? far_off : wrong.size(), everyday.size(),
                     plainly_wrong ? "is off by over 1%" : "fits another formula far better");
     const Observation& worst = *std::ranges::max_element(wrong, {}, [](const Observation& seen) {

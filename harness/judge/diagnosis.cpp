@@ -1,8 +1,7 @@
 #include "harness/judge/diagnosis.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 #include <set>
 
 namespace clgauge {
@@ -56,7 +55,7 @@ void add_rearrangements(std::vector<Misreading>& list, const Function& function)
   }
   for (const auto& order : orders) {
     const bool repeats = order[0] == order[1] || order[0] == order[2] || order[1] == order[2];
-    list.push_back({fmt::format("results match {}: {}", with_arguments(function, order),
+    list.push_back({std::format("results match {}: {}", with_arguments(function, order),
                                 repeats ? "an argument is repeated" : "the arguments are swapped"),
                     &function, order});
   }
@@ -134,7 +133,7 @@ bool has_subnormal(const Observation& seen) {
   return involves_subnormal(*seen.rule, seen.call, seen.truth);
 }
 
-bool all_permitted_if(std::span<const Observation> wrong, bool Rule::*licence) {
+bool all_permitted_if(std::span<const Observation> wrong, bool Rule::* licence) {
   return std::ranges::all_of(wrong, [&](const Observation& seen) {
     Rule lenient = *seen.rule;
     lenient.*licence = true;
@@ -221,7 +220,7 @@ std::optional<std::string> diagnose_single_lane(const Failures& failures, std::s
   const std::vector<std::size_t> lanes = failures.lanes(width);
   if (width == 1 || lanes.size() != 1 || failures.sample().size() < kFewestFailures)
     return std::nullopt;
-  return fmt::format("only lane {} is wrong", lanes.front());
+  return std::format("only lane {} is wrong", lanes.front());
 }
 
 std::optional<std::string> diagnose_input_range(const Failures& failures, const Function& function,
@@ -234,11 +233,11 @@ std::optional<std::string> diagnose_input_range(const Failures& failures, const 
     if (share >= narrowest) return;
     narrowest = share;
     const auto number = [&](Real value) {
-      return fmt::format("{:.{}g}", static_cast<double>(value), &format == &kDouble ? 17 : 10);
+      return std::format("{:.{}g}", static_cast<double>(value), &format == &kDouble ? 17 : 10);
     };
     text = range.low == range.high
-               ? fmt::format("fails only where {} is {}", subject, number(range.low))
-               : fmt::format("fails only where {} is in [{}, {}]", subject, number(range.low),
+               ? std::format("fails only where {} is {}", subject, number(range.low))
+               : std::format("fails only where {} is in [{}, {}]", subject, number(range.low),
                              number(range.high));
   };
   for (std::size_t i = 0; i < function.arity(); ++i) {

@@ -1,6 +1,8 @@
 #include "harness/judge/example.hpp"
 
-#include <fmt/core.h>
+#include <format>
+
+#include "reference/formatting.hpp"
 
 namespace clgauge {
 
@@ -8,16 +10,17 @@ namespace {
 
 std::vector<std::string> bit_texts(const Overload& overload, const Operands& operands) {
   std::vector<std::string> texts;
+  texts.reserve(overload.operands.size());
   for (std::size_t i = 0; i < overload.operands.size(); ++i)
-    texts.push_back(fmt::format("0x{:0{}x}", operands[i], 2 * overload.operands[i].format->bytes));
+    texts.push_back(std::format("0x{:0{}x}", operands[i], 2 * overload.operands[i].format->bytes));
   return texts;
 }
 
 }  // namespace
 
 std::string value_text(const Format& format, Real value) {
-  if (format.is_integer()) return fmt::format("{}", static_cast<__int128_t>(value));
-  return std::isnan(value) ? "nan" : fmt::format("{:a}", static_cast<double>(value));
+  if (format.is_integer()) return std::format("{}", static_cast<__int128_t>(value));
+  return std::isnan(value) ? "nan" : hex_float(static_cast<double>(value));
 }
 
 std::vector<std::string> input_texts(const Overload& overload, const Operands& operands) {

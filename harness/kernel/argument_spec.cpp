@@ -1,14 +1,13 @@
 #include "harness/kernel/argument_spec.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
+#include <format>
 #include <map>
 
 #include "harness/errors.hpp"
-#include "harness/files.hpp"
 #include "harness/inputs/special_values.hpp"
+#include "harness/kernel/number_table.hpp"
 #include "harness/plan/selection.hpp"
 #include "harness/text.hpp"
 #include "reference/evaluator/integer_arithmetic.hpp"
@@ -18,25 +17,11 @@ namespace {
 
 using evaluator::Scalar;
 
-std::optional<Real> c_number(const std::string& text) {
-  char* rest = nullptr;
-  const Real number = std::strtold(text.c_str(), &rest);
-  const std::string suffix = lowercase(rest);
-  if (rest == text.c_str() || suffix.size() > 2 ||
-      suffix.find_first_not_of("fulh") != std::string::npos)
-    return std::nullopt;
-  const Real value = suffix == "f" ? kFloat.round(number) : number;
-  if (std::isinf(value) && !boost::icontains(text, "inf"))
-    throw UsageError(
-        fmt::format("'{}' is too large; an infinity is written inf", text.substr(0, 40)));
-  return value;
-}
-
 std::vector<Real> parse_numbers(const std::vector<std::string>& texts) {
   std::vector<Real> numbers;
   for (const std::string& text : texts) {
     const std::optional<Real> number = c_number(text);
-    if (!number) throw UsageError(fmt::format("'{}' is not a number", text.substr(0, 40)));
+    if (!number) throw UsageError(std::format("'{}' is not a number", text.substr(0, 40)));
     numbers.push_back(*number);
   }
   return numbers;
@@ -48,8 +33,8 @@ Bits encoded(Real number, Scalar type) {
   const evaluator::WholeRange limits = evaluator::limits_of(type);
   if (type.floating || number != std::trunc(number) || number < static_cast<Real>(limits.low) ||
       number > static_cast<Real>(limits.high))
-    throw UsageError(fmt::format("{} is not a value of the type {}", static_cast<double>(number),
-                                 type_name(type)));
+    throw UsageError(std::format("{} is not a value of the type {}",
+                                 decimal_text(static_cast<double>(number)), type_name(type)));
   return static_cast<Bits>(static_cast<evaluator::Wide>(number)) & type.mask();
 }
 
@@ -78,8 +63,20 @@ ValueSpec parse_call(const std::string& name, const std::string& inside) {
                    parse_numbers(split(inside, ','))};
   if (values.numbers.size() != 2 || !(values.numbers[0] <= values.numbers[1]) ||
       !std::isfinite(values.numbers[1] - values.numbers[0]))
-    throw UsageError(fmt::format("{}(LO,HI) takes two finite numbers, with LO <= HI", name));
+    throw UsageError(std::format("{}(LO,HI) takes two finite numbers, with LO <= HI", name));
   return values;
+}
+
+// What stands between the braces.
+ValueSpec parse_list(const std::string& text) {
+  if (text.contains(',') && text.contains(';') && !text.contains('.'))
+    throw UsageError(
+        "it has both commas and semicolons; separate numbers with one kind, and write 1.5 for 1,5");
+  std::vector<std::string> words;
+  boost::split(words, text, boost::is_any_of(" \t\r\n,;\""), boost::token_compress_on);
+  std::erase(words, "");
+  if (words.empty()) throw UsageError("it has no numbers");
+  return {ValueSpec::Kind::List, parse_numbers(words)};
 }
 
 }  // namespace
@@ -102,25 +99,12 @@ ValueSpec ValueSpec::parse(const std::string& text) {
     return parse_call(word, trimmed(text.substr(opening + 1, text.size() - opening - 2)));
   }
   if (text.starts_with('{') && text.ends_with('}'))
-    return parse_table(boost::erase_all_copy(boost::erase_all_copy(text, "{"), "}"));
+    return parse_list(boost::erase_all_copy(boost::erase_all_copy(text, "{"), "}"));
   if (const std::optional<Real> number = c_number(text)) return {Kind::List, {*number}};
   throw UsageError(
-      fmt::format("'{}' is not a number, {{1,2,3}}, range(LO,HI), uniform(LO,HI), sweep, "
+      std::format("'{}' is not a number, {{1,2,3}}, range(LO,HI), uniform(LO,HI), sweep, "
                   "file(PATH), out or local",
                   text.substr(0, 40)));
-}
-
-ValueSpec ValueSpec::parse_table(const std::string& bytes) {
-  const std::string text = clean_text(bytes, "it");
-  // As spreadsheets save numbers with decimal commas.
-  if (boost::contains(text, ",") && boost::contains(text, ";") && !boost::contains(text, "."))
-    throw UsageError(
-        "it has both commas and semicolons; separate numbers with one kind, and write 1.5 for 1,5");
-  std::vector<std::string> words;
-  boost::split(words, text, boost::is_any_of(" \t\n,;\""), boost::token_compress_on);
-  std::erase(words, "");
-  if (words.empty()) throw UsageError("it has no numbers");
-  return {Kind::List, parse_numbers(words)};
 }
 
 std::optional<std::uint64_t> ValueSpec::count() const {
@@ -162,7 +146,7 @@ ArgumentSpec ArgumentSpec::parse(const std::string& text) {
     spec.field.erase(0, closing + 1);
     return spec;
   } catch (const UsageError& error) {
-    throw UsageError(fmt::format("the argument '{}': {}", text.substr(0, 80), error.what()));
+    throw UsageError(std::format("the argument '{}': {}", text.substr(0, 80), error.what()));
   }
 }
 

@@ -18,8 +18,6 @@ struct ValueSpec {
   std::string path{};
 
   static ValueSpec parse(const std::string& text);
-  // From the text of a file: numbers between spaces, commas, semicolons or line ends.
-  static ValueSpec parse_table(const std::string& bytes);
 
   // Nothing if there is no end to them.
   [[nodiscard]] std::optional<std::uint64_t> count() const;

@@ -1,12 +1,12 @@
 #include "harness/kernel/binding.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <boost/algorithm/hex.hpp>
+#include <format>
 
 #include "harness/errors.hpp"
 #include "harness/kernel/argument_spec.hpp"
+#include "harness/kernel/number_table.hpp"
 #include "harness/text.hpp"
 
 namespace clgauge {
@@ -25,7 +25,7 @@ constexpr std::size_t kUsualGroup = 32;  // the most that rusticl takes
 
 std::string declaration(const Parameter& parameter) {
   constexpr std::array kSpaces{"", "__global ", "__constant ", "__local "};
-  return fmt::format("{}{}{} {}", kSpaces.at(static_cast<std::size_t>(parameter.type->space)),
+  return std::format("{}{}{} {}", kSpaces.at(static_cast<std::size_t>(parameter.type->space)),
                      parameter.is_pointer() && parameter.element().is_const ? "const " : "",
                      parameter.type->name, parameter.name);
 }
@@ -35,13 +35,13 @@ std::string example_for(const Parameter& parameter, std::size_t items) {
   const bool floating =
       std::ranges::all_of(leaves, [](const Leaf& leaf) { return leaf.scalar.floating; });
   if (!parameter.is_pointer())
-    return fmt::format("{}={}", parameter.name,
+    return std::format("{}={}", parameter.name,
                        floating || leaves.size() > 1 || leaves[0].scalar.bits < 32 ? 1 : items);
   if (parameter.type->space == Space::Local)
-    return fmt::format("{}[{}]=local", parameter.name, kUsualGroup);
+    return std::format("{}[{}]=local", parameter.name, kUsualGroup);
   const bool is_input = parameter.element().is_const || parameter.type->space == Space::Constant;
   const char* const values = floating ? "uniform(-1,1)" : "uniform(0,9)";
-  return fmt::format("{}[{}]={}", parameter.name, items, is_input ? values : "out");
+  return std::format("{}[{}]={}", parameter.name, items, is_input ? values : "out");
 }
 
 [[noreturn]] void refuse_with_signature(const std::string& problem, const KernelProbe& probe,
@@ -51,7 +51,7 @@ std::string example_for(const Parameter& parameter, std::size_t items) {
   std::size_t items = 1;
   for (const std::size_t size : global) items *= size;
   std::vector<std::string> declarations;
-  std::string options = fmt::format("--global {}", fmt::join(global, ","));
+  std::string options = std::format("--global {}", join(global, ","));
   for (const Parameter& parameter : signature.parameters) {
     declarations.push_back(declaration(parameter));
     std::vector<std::string> given = probe.arguments;
@@ -62,9 +62,9 @@ std::string example_for(const Parameter& parameter, std::size_t items) {
     for (const std::string& text : given) options += " --arg " + shell_word(text);
   }
   throw UsageError(
-      fmt::format("{0}. The kernel is\n  __kernel void {1}({2})\nso edit and use these options:\n  "
+      std::format("{0}. The kernel is\n  __kernel void {1}({2})\nso edit and use these options:\n  "
                   "--kernel {1} {3}",
-                  problem, signature.name, fmt::join(declarations, ", "), options));
+                  problem, signature.name, join(declarations, ", "), options));
 }
 
 // One argument's bytes, from the specs that name it.
@@ -115,17 +115,21 @@ class Filler {
     std::vector<std::string> fields;
     for (const evaluator::Field& known : parameter_.element().fields)
       fields.push_back("." + known.name);
-    throw UsageError(fmt::format("{} has no field {}{}{}", parameter_.element().name, field,
-                                 fields.empty() ? "" : "; it has ", fmt::join(fields, ", ")));
+    throw UsageError(std::format("{} has no field {}{}{}", parameter_.element().name, field,
+                                 fields.empty() ? "" : "; it has ", join(fields, ", ")));
+  }
+
+  // Of elements; 0 if the values must tell.
+  [[nodiscard]] std::uint64_t known_count(const ArgumentSpec& spec) const {
+    return spec.count.value_or(parameter_.is_pointer() ? argument_.size / element_size() : 1);
   }
 
   void set_size(const ArgumentSpec& spec, std::size_t numbers_per_element) {
-    std::uint64_t count =
-        spec.count.value_or(parameter_.is_pointer() ? argument_.size / element_size() : 1);
+    std::uint64_t count = known_count(spec);
     if (const std::uint64_t given = spec.values.count().value_or(0); count == 0 && given > 1)
       count = (given - 1) / numbers_per_element + 1;
     if (count == 0)
-      throw UsageError(fmt::format(
+      throw UsageError(std::format(
           "it is a pointer, so say how many elements it has, as in {}[256]", spec.name));
     if (count > room_ / element_size())
       throw UsageError("the arguments together are larger than the limit of 256 MiB");
@@ -136,7 +140,7 @@ class Filler {
     const std::size_t given = spec.values.numbers.size();
     if (spec.values.kind == ValueKind::List &&
         (given > places || (!spec.values.path.empty() && given < places)))
-      throw UsageError(fmt::format("it holds {}, but is given {}", counted(places, "number"),
+      throw UsageError(std::format("it holds {}, but is given {}", counted(places, "number"),
                                    with_separators(given)));
   }
 
@@ -146,14 +150,14 @@ class Filler {
     if (file == probe_.files.end()) throw UsageError("a shipped probe cannot read a file");
     const std::string contents = boost::algorithm::unhex(file->second);
     if (!lowercase(file->first).ends_with(".bin") && !lowercase(file->first).ends_with(".raw")) {
-      spec.values = ValueSpec::parse_table(contents);
-      spec.values.path = file->first;
+      const std::size_t expected = known_count(spec) * leaves_under(spec.field).size();
+      spec.values = {ValueKind::List, read_number_table(contents, expected), file->first};
       return false;
     }
     if (!spec.count && parameter_.is_pointer()) spec.count = contents.size() / element_size();
     set_size(spec, 1);
     if (contents.size() != argument_.size || !spec.field.empty())
-      throw UsageError(fmt::format("a binary file must hold all its {}, but has {}",
+      throw UsageError(std::format("a binary file must hold all its {}, but has {}",
                                    counted(argument_.size, "byte"),
                                    with_separators(contents.size())));
     const auto bytes = std::as_bytes(std::span(contents));
@@ -198,12 +202,12 @@ void bind_sizes(evaluator::Launch& launch, const KernelProbe& probe,
   }
   if (!signature.required_group.empty() &&
       !std::ranges::equal(signature.required_group, launch.local))
-    throw UsageError(fmt::format("the kernel requires the local size {}",
-                                 fmt::join(signature.required_group, ",")));
+    throw UsageError(
+        std::format("the kernel requires the local size {}", join(signature.required_group, ",")));
   if (evaluator::volume(launch.groups()) * evaluator::volume(launch.local) !=
       evaluator::volume(launch.global))
-    throw UsageError(fmt::format("the local size {} does not divide the global size {}",
-                                 fmt::join(given, ","), fmt::join(probe.global, ",")));
+    throw UsageError(std::format("the local size {} does not divide the global size {}",
+                                 join(given, ","), join(probe.global, ",")));
   if (evaluator::volume(launch.local) > kLargestGroup)
     throw UsageError("the local size is past the limit of 8,192 work-items");
 }
@@ -211,19 +215,19 @@ void bind_sizes(evaluator::Launch& launch, const KernelProbe& probe,
 }  // namespace
 
 KernelSignature chosen_kernel(const KernelProbe& probe, const Translation& translation) {
-  const evaluator::IrModule module(translation.code);
+  const evaluator::IrText text(translation.code);
   std::vector<std::string> names;
-  const std::vector<KernelSignature> kernels = evaluator::DebugInfo(module).kernels();
+  const std::vector<KernelSignature> kernels = evaluator::DebugInfo(text).kernels();
   for (const KernelSignature& kernel : kernels) {
     if (kernel.name == probe.kernel || (probe.kernel.empty() && kernels.size() == 1)) return kernel;
     names.push_back(kernel.name);
   }
   if (kernels.empty()) throw UsageError("the file has no kernel");
-  throw UsageError(fmt::format("{}; give --kernel and one of {}",
+  throw UsageError(std::format("{}; give --kernel and one of {}",
                                probe.kernel.empty()
                                    ? "the file has several kernels"
                                    : "the file has no kernel '" + probe.kernel + "'",
-                               fmt::join(names, ", ")));
+                               join(names, ", ")));
 }
 
 evaluator::Launch bind_launch(const KernelProbe& probe, const KernelSignature& signature,
@@ -231,7 +235,7 @@ evaluator::Launch bind_launch(const KernelProbe& probe, const KernelSignature& s
   std::multimap<std::string, ArgumentSpec> specs;
   for (const std::string& text : probe.arguments) {
     ArgumentSpec spec = ArgumentSpec::parse(text);
-    if (std::ranges::count(signature.parameters, spec.name, &Parameter::name) == 0)
+    if (!std::ranges::contains(signature.parameters, spec.name, &Parameter::name))
       refuse_with_signature("there is no argument " + spec.name, probe, signature);
     specs.emplace(spec.name, spec);
   }
@@ -249,7 +253,7 @@ evaluator::Launch bind_launch(const KernelProbe& probe, const KernelSignature& s
       for (auto [spec, end] = specs.equal_range(parameter.name); spec != end; ++spec)
         filler.fill(spec->second);
     } catch (const UsageError& error) {
-      throw UsageError(fmt::format("the argument {}: {}", declaration(parameter), error.what()));
+      throw UsageError(std::format("the argument {}: {}", declaration(parameter), error.what()));
     }
     room -= launch.arguments.emplace_back(std::move(filler).argument()).size;
   }
@@ -257,7 +261,7 @@ evaluator::Launch bind_launch(const KernelProbe& probe, const KernelSignature& s
 }
 
 std::string source_for_driver(const std::string& source, bool has_doubles) {
-  return has_doubles || source.find("_fp64") == std::string::npos
+  return has_doubles || !source.contains("_fp64")
              ? source
              : "#undef cl_khr_fp64\n#undef __opencl_c_fp64\n" + source;
 }

@@ -1,6 +1,6 @@
 #include "harness/kernel/catalog.hpp"
 
-#include <fmt/core.h>
+#include <format>
 
 #include "harness/errors.hpp"
 #include "harness/kernel/generator.hpp"
@@ -21,7 +21,7 @@ std::vector<std::string> parse_kernels(std::string_view glob) {
   std::vector<std::string> found = known;
   std::erase_if(found, [&](const std::string& name) { return !matches_glob(lower, name); });
   if (found.empty())
-    throw UsageError(fmt::format("unknown kernel '{}'; {}", glob, suggestion(lower, known)));
+    throw UsageError(std::format("unknown kernel '{}'; {}", glob, suggestion(lower, known)));
   return found;
 }
 

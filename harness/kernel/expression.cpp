@@ -1,15 +1,16 @@
 #include "harness/kernel/expression.hpp"
 
-#include <fmt/core.h>
-
 #include <boost/algorithm/hex.hpp>
 #include <boost/algorithm/string.hpp>
+
+#include <format>
 
 #include "harness/embedded.hpp"
 #include "harness/errors.hpp"
 #include "harness/files.hpp"
 #include "harness/kernel/argument_spec.hpp"
 #include "harness/kernel/binding.hpp"
+#include "harness/kernel/number_table.hpp"
 #include "harness/text.hpp"
 #include "harness/translate/translate.hpp"
 
@@ -33,17 +34,18 @@ struct Variable {
 Variable parse_variable(const std::string& text) {
   const std::string declaration = trimmed(text.substr(0, text.find('=')));
   const std::size_t gap = declaration.find_last_of(" \t");
-  if (gap == std::string::npos || text.find('=') == std::string::npos ||
+  if (gap == std::string::npos || !text.contains('=') ||
       !boost::all(declaration, boost::is_alnum() || boost::is_any_of("_ \t")))
     throw UsageError(
-        fmt::format("--var '{}' is not TYPE NAME=VALUES, such as 'float x=uniform(0,1)'", text));
+        std::format("--var '{}' is not TYPE NAME=VALUES, such as 'float x=uniform(0,1)'", text));
   Variable variable{trimmed(declaration.substr(0, gap)), declaration.substr(gap + 1),
                     ArgumentSpec::parse(trimmed(text).substr(gap + 1)).values};
   if (variable.values.kind == ValueSpec::Kind::File)
-    variable.values =
-        ValueSpec::parse_table(read_user_file(variable.values.path, kLargestExpressionInput));
+    variable.values = {
+        ValueSpec::Kind::List,
+        read_number_table(read_user_file(variable.values.path, kLargestExpressionInput), 0)};
   if (variable.values.kind >= ValueSpec::Kind::Out)
-    throw UsageError(fmt::format("--var '{}' needs values", text));
+    throw UsageError(std::format("--var '{}' needs values", text));
   return variable;
 }
 
@@ -54,12 +56,12 @@ std::string source_for(const std::string& expression, const std::vector<Variable
   std::string declarations;
   for (const Variable& variable : variables) {
     parameters +=
-        fmt::format("__global const {}* {}{}, ", variable.type, variable.name, kValuesSuffix);
-    declarations += fmt::format("  const {0} {1} = {1}{2}[get_global_id(0)];\n", variable.type,
+        std::format("__global const {}* {}{}, ", variable.type, variable.name, kValuesSuffix);
+    declarations += std::format("  const {0} {1} = {1}{2}[get_global_id(0)];\n", variable.type,
                                 variable.name, kValuesSuffix);
   }
   const bool asks = types[0].empty();
-  const bool uses_half = (declarations + expression + types[0]).find("half") != std::string::npos;
+  const bool uses_half = (declarations + expression + types[0]).contains("half");
   std::string source(embedded_file("kernels/cl/templates/expression.cl"));
   if (!uses_half)
     source.erase(source.find("#if $USES_HALF"),
@@ -78,9 +80,9 @@ std::string source_for(const std::string& expression, const std::vector<Variable
 }
 
 std::string result_type_in(const Translation& translation) {
-  const evaluator::IrModule module(translation.code);
-  evaluator::DebugInfo debug(module);
-  for (const auto& [node, text] : module.metadata) {
+  const evaluator::IrText text(translation.code);
+  evaluator::DebugInfo debug(text);
+  for (const std::string_view node : text.metadata | std::views::keys) {
     if (debug.attribute(node, "name") != "expr_result") continue;
     const evaluator::SharedType type = debug.type(debug.attribute(node, "type"));
     if (type->kind == DataType::Kind::Scalar) return type_name(type->scalar);
@@ -166,14 +168,14 @@ KernelProbe expression_probe(const std::string& definitions, const std::string& 
       return (items == combinations ? item / stride : Random(~own_seed, item).bits()) %
              variable.count;
     };
-    const std::string file = fmt::format(
+    const std::string file = std::format(
         "{} {}.bin", variable.values.kind == ValueSpec::Kind::Sweep ? "sweep of" : "values of",
         variable.name);
     probe.files[file] = column_of(variable, items, position_for, own_seed);
     probe.arguments.push_back(
-        fmt::format("{}{}[{}]=file({})", variable.name, kValuesSuffix, items, file));
+        std::format("{}{}[{}]=file({})", variable.name, kValuesSuffix, items, file));
   }
-  probe.arguments.push_back(fmt::format("expr_results[{}]=out", items));
+  probe.arguments.push_back(std::format("expr_results[{}]=out", items));
   probe.global = {items};
   probe.judged_items = items;
   return probe;

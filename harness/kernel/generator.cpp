@@ -1,7 +1,6 @@
 #include "harness/kernel/generator.hpp"
 
-#include <fmt/core.h>
-
+#include <format>
 #include <map>
 #include <sstream>
 
@@ -56,7 +55,7 @@ std::uint64_t number_in(std::string_view text) {
 }  // namespace
 
 std::string generated_name(std::uint64_t number) {
-  return fmt::format("{}{}", kGeneratedPrefix, number);
+  return std::format("{}{}", kGeneratedPrefix, number);
 }
 
 std::vector<std::string> generated_names(std::string_view text) {
@@ -75,7 +74,7 @@ std::vector<std::string> generated_names(std::string_view text) {
 
 std::string generated_source(std::string_view name) {
   Random random(0, number_in(name.substr(kGeneratedPrefix.size())));
-  std::string source = fmt::format("#line 2 \"{}.cl\"\n", name);
+  std::string source = std::format("#line 2 \"{}.cl\"\n", name);
   expand(embedded_file("kernels/cl/templates/generated.cl"), 0, random, source);
   return source;
 }

@@ -1,7 +1,6 @@
 #include "harness/kernel/kernel_case.hpp"
 
-#include <fmt/format.h>
-
+#include <format>
 #include <utility>
 
 #include "harness/kernel/binding.hpp"
@@ -90,8 +89,7 @@ class KernelCase {
   [[nodiscard]] CaseResult explain_no_build() const {
     if (duty_.duty == Admission::Duty::MayRefuse)
       return ended(Status::Skip, "the compiler refused the options; " + duty_.reason, build_->log);
-    const bool may_lack_long =
-        probe_.source.find("long") != std::string::npos && !session_.has_long_integers();
+    const bool may_lack_long = probe_.source.contains("long") && !session_.has_long_integers();
     // What came after 1.2 is optional in 3.0.
     if (may_lack_long || dialect_.simplest_for(probe_).language > 12 ||
         device().languages.back() < 12)
@@ -108,8 +106,8 @@ class KernelCase {
     if (probe_.local.empty() && model.program.signature.required_group.empty() &&
         evaluator::Units(model.program, model.launch).size() > 1) {
       group_remark_ =
-          fmt::format(" (in work-groups of {}, since no --local was given)",
-                      fmt::join(std::span(model.launch.local).first(model.launch.dimensions), ","));
+          std::format(" (in work-groups of {}, since no --local was given)",
+                      join(std::span(model.launch.local).first(model.launch.dimensions), ","));
     }
     model.evaluate([&] { session_.parent.progress(0); });
     return model;
@@ -157,6 +155,9 @@ CaseResult kernel_case_result(Session& session, const Task& task, std::uint64_t 
   }
   result.id = task.what.id();
   result.options = task.options;
+  if (const Translation* const read =
+          find_translation(probe, dialect_for(session.info.capabilities, task.options)))
+    result.clang = clang_version_of(*read);
   return result;
 }
 

@@ -23,7 +23,7 @@ class Diagnostician {
     const evaluator::Units units(model.program, model.launch);
     const auto add = [&](const Output& output) {
       std::vector<std::uint32_t> items = units.items_of(units.unit_of(output.item));
-      if (std::ranges::count(samples_, items) == 0) samples_.push_back(std::move(items));
+      if (!std::ranges::contains(samples_, items)) samples_.push_back(std::move(items));
     };
     // The first ones too, since a misread struct has a longer stride and soon leaves its buffer.
     for (std::size_t i = 0; i < kSampledWrongUnits; ++i)
@@ -135,7 +135,7 @@ Real distance_from(const Output& output, Bits got) {
   for (const evaluator::Value& choice : output.choices) {
     const Interval range = Output{output.address, output.type, output.item, {choice}}.bounds();
     const Real gap = std::max(range.low - output.number(got), output.number(got) - range.high);
-    if (gap < nearest) nearest = gap;
+    nearest = std::min(nearest, gap);
   }
   return nearest;
 }

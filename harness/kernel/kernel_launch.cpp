@@ -1,8 +1,7 @@
 #include "harness/kernel/kernel_launch.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 
 namespace clgauge {
 namespace {
@@ -53,7 +52,7 @@ std::optional<std::string> exceeded_limit(const Session& session, const cl::Kern
   const std::vector<std::size_t> sides = device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
   if (evaluator::volume(launch.local) > largest_group ||
       !std::equal(launch.local.begin(), launch.local.end(), sides.begin(), std::less_equal()))
-    return fmt::format("the device cannot run this kernel in work-groups of {}",
+    return std::format("the device cannot run this kernel in work-groups of {}",
                        evaluator::volume(launch.local));
   std::array<std::size_t, 4> bytes{};
   std::size_t largest_buffer = 0;

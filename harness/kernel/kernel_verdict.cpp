@@ -1,8 +1,7 @@
 #include "harness/kernel/kernel_verdict.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 
 #include "harness/judge/diagnosis.hpp"
 #include "harness/kernel/binding.hpp"
@@ -197,13 +196,12 @@ class KernelJudge {
     const bool is_plain =
         sweeps_values(model_.probe) ? 4 * far_off_.size() > judged_.size() : !far_off_.empty();
     const bool is_misread = diagnosis && diagnosis->starts_with("results match") &&
-                            diagnosis->find("native_") == std::string::npos &&
-                            4 * beyond_.size() >= judged_.size();
+                            !diagnosis->contains("native_") && 4 * beyond_.size() >= judged_.size();
     if (!broken_.empty()) {
       result_.rule = kKernelRule;
       accuse(Status::Fail, broken_, diagnosis);
     } else if (is_plain || is_misread) {
-      result_.reason = fmt::format(
+      result_.reason = std::format(
           "the specification sets no bound for this kernel under these options, but {} of {} {}",
           with_separators((is_plain ? far_off_ : beyond_).size()),
           counted(judged_.size(), "output"),
@@ -223,7 +221,7 @@ class KernelJudge {
   [[nodiscard]] std::string where_it_grew(const Output& output) const {
     evaluator::Location origin = 0;
     for (const evaluator::Value& choice : output.choices) origin = std::max(origin, choice.origin);
-    return fmt::format("the range permitted for {} is too wide to mean anything{}",
+    return std::format("the range permitted for {} is too wide to mean anything{}",
                        describe_output(model_, readback_, output).element,
                        origin == 0 ? "" : "; it grew at " + model_.program.locations[origin]);
   }
@@ -243,7 +241,7 @@ class KernelJudge {
       result_.reason =
           "the specification sets no bound for some of its operations under these options";
       if (!beyond_.empty())
-        result_.reason += fmt::format("; {} outside what rounding explains, none plainly wrong",
+        result_.reason += std::format("; {} outside what rounding explains, none plainly wrong",
                                       counted(beyond_.size(), "output"));
     } else {
       result_.status = Status::Pass;
@@ -262,7 +260,7 @@ class KernelJudge {
       remark(counted(evaluation.tangled_items, "work-item") +
              " left out, which rounding could steer in too many ways");
     if (evaluation.items + evaluation.tangled_items < evaluator::volume(model_.launch.global)) {
-      remark(fmt::format("judged on a sample of {} of {}", with_separators(evaluation.items),
+      remark(std::format("judged on a sample of {} of {}", with_separators(evaluation.items),
                          counted(evaluator::volume(model_.launch.global), "work-item")));
     }
     if (!wide_.empty() && too_wide_ == nullptr)
@@ -275,14 +273,14 @@ class KernelJudge {
   void reveal_behaviour() {
     std::vector<std::string> seen;
     for (const Revelation& revelation : settings_in(model_.probe.source).revelations) {
-      if (std::ranges::count(seen, revelation.behaviour) == 0 &&
+      if (!std::ranges::contains(seen, revelation.behaviour) &&
           std::ranges::any_of(judged_, [&](const Output* output) {
             return output->number(got(*output)) == revelation.value &&
                    evaluator::element_name(model_.program, output->address) == revelation.element;
           }))
         seen.push_back(revelation.behaviour);
     }
-    if (!seen.empty()) result_.diagnosis = fmt::format("the compiler {}", fmt::join(seen, ", "));
+    if (!seen.empty()) result_.diagnosis = std::format("the compiler {}", join(seen, ", "));
   }
 
   void record_outputs(bool lists_outputs) {

@@ -1,6 +1,6 @@
 #include "harness/kernel/package.hpp"
 
-#include <fmt/core.h>
+#include <format>
 
 #include "harness/errors.hpp"
 #include "harness/files.hpp"
@@ -21,12 +21,14 @@ KernelProbe read_package(const std::filesystem::path& file) {
     if (package.at("format") != kResultsFormat) throw UsageError("it needs a newer clgauge");
     return package.at("kernel");
   } catch (const std::exception& error) {
-    throw UsageError(fmt::format("{} is not a kernel that `clgauge translate` wrote: {:.200}",
+    throw UsageError(std::format("{} is not a kernel that `clgauge translate` wrote: {:.200}",
                                  file.string(), error.what()));
   }
 }
 
 void write_package(const std::filesystem::path& file, const KernelProbe& probe) {
+  require_replaceable(file, std::format(R"({{"format":{},"kernel":)", kResultsFormat),
+                      "a translated kernel");
   write_file(file, json_text({{"format", kResultsFormat}, {"kernel", probe}}) + '\n');
 }
 

@@ -1,8 +1,7 @@
 #include "harness/kernel/settings.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 
 #include "harness/errors.hpp"
 #include "harness/kernel/argument_spec.hpp"
@@ -18,7 +17,7 @@ std::vector<std::size_t> parse_extent(const std::string& text, const std::string
   std::vector<std::size_t> extent;
   for (const std::string& size : split(text, ','))
     extent.push_back(parse_count(size, "each " + what + " size", 1, kMostWorkItems));
-  check_extent(extent, fmt::format("the {} size '{:.40}'", what, text));
+  check_extent(extent, std::format("the {} size '{:.40}'", what, text));
   return extent;
 }
 
@@ -28,7 +27,7 @@ Revelation parse_revelation(const std::string& text) {
   const double value =
       gap == std::string::npos ? kNan : parse_real(text.substr(equals + 1, gap - equals - 1));
   if (std::isnan(value))
-    throw UsageError(fmt::format("'@reveals {:.80}' is not ELEMENT=VALUE WORDS", text));
+    throw UsageError(std::format("'@reveals {:.80}' is not ELEMENT=VALUE WORDS", text));
   return {trimmed(text.substr(0, equals)), value, trimmed(text.substr(gap))};
 }
 
@@ -57,7 +56,7 @@ KernelSettings settings_in(const std::string& source) {
     if (key == "global") settings.global = value;
     if (key == "local") settings.local = value;
     if (key == "reveals") settings.revelations.push_back(parse_revelation(value));
-    if (key == "arg" && value.find('=') != std::string::npos) settings.arguments.push_back(value);
+    if (key == "arg" && value.contains('=')) settings.arguments.push_back(value);
   }
   return settings;
 }

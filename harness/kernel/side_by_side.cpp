@@ -1,8 +1,7 @@
 #include "harness/kernel/side_by_side.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 #include <set>
 
 #include "harness/report/evidence.hpp"
@@ -39,7 +38,7 @@ std::vector<const Example*> examples_to_show(const std::vector<Column>& columns)
   std::vector<const Example*> shown;
   const auto add = [&](const Example& example) {
     if (shown.size() < kShownOutputs &&
-        std::ranges::count(shown, example.element, &Example::element) == 0)
+        !std::ranges::contains(shown, example.element, &Example::element))
       shown.push_back(&example);
   };
   for (const Column& column : columns) {
@@ -62,9 +61,9 @@ std::vector<const Example*> examples_to_show(const std::vector<Column>& columns)
 void print_output(std::ostream& out, const Example& first, const std::vector<Column>& columns) {
   std::string inputs;
   for (std::size_t i = 0; i < std::min(first.inputs.size(), first.input_names.size()); ++i)
-    inputs += fmt::format("{} {} = {}", i == 0 ? " for" : ",", first.input_names[i],
+    inputs += std::format("{} {} = {}", i == 0 ? " for" : ",", first.input_names[i],
                           in_decimal(first.inputs[i]));
-  out << printable(fmt::format("  {}{}: true value {}", first.element, inputs,
+  out << printable(std::format("  {}{}: true value {}", first.element, inputs,
                                in_decimal(first.expected)))
       << '\n';
   for (const Column& column : columns) {
@@ -74,7 +73,7 @@ void print_output(std::ostream& out, const Example& first, const std::vector<Col
         example->permitted[0] == example->permitted[1]
             ? "only " + in_decimal(example->permitted[0])
             : in_decimal(example->permitted[0]) + " to " + in_decimal(example->permitted[1]);
-    out << fmt::format("    device {}: {:<16} permitted: {}{}\n", column.device->index,
+    out << std::format("    device {}: {:<16} permitted: {}{}\n", column.device->index,
                        in_decimal(example->got), range, is_outside(*example) ? "  <- outside" : "");
   }
 }
@@ -83,9 +82,9 @@ std::string devices_where(const std::vector<Column>& columns, Status status) {
   std::vector<std::string> names;
   for (const Column& column : columns) {
     if (column.result->status == status)
-      names.push_back(fmt::format("device {} ({})", column.device->index, column.device->name));
+      names.push_back(std::format("device {} ({})", column.device->index, column.device->name));
   }
-  return fmt::format("{}", fmt::join(names, " and "));
+  return join(names, " and ");
 }
 
 std::string agreement(const std::vector<Column>& columns) {
@@ -95,15 +94,25 @@ std::string agreement(const std::vector<Column>& columns) {
   std::string opening = disagree ? "The devices disagree" : "The devices agree";
   if (columns.size() == 1) opening = "One device ran it";
   if (const std::string wrong = devices_where(columns, Status::Fail); !wrong.empty())
-    return fmt::format("{}, and {} not legal: rounding cannot explain the results of {}.", opening,
+    return std::format("{}, and {} not legal: rounding cannot explain the results of {}.", opening,
                        disagree ? "that is" : "a result is", wrong);
   if (const std::string odd = devices_where(columns, Status::Suspect); !odd.empty())
-    return fmt::format(
+    return std::format(
         "{}. No bound applies, but rounding cannot explain the results of {}: a likely driver bug.",
         opening, odd);
   if (!devices_where(columns, Status::Inconclusive).empty())
     return opening +
            "; whether that is legal cannot be told, since the kernel is too sensitive to rounding.";
+  if (!devices_where(columns, Status::Measured).empty())
+    return opening +
+           ". No bound applies to some results, so they were only checked for gross errors.";
+  // A pass has a reason only if something was left out.
+  for (const Column& column : columns) {
+    if (!column.result->reason.empty())
+      return std::format("{}. What was judged is legal, but on device {} that is only {} ({}).",
+                         opening, column.device->index, counted(column.result->checked, "output"),
+                         column.result->reason);
+  }
   return opening + (disagree ? ", and that is legal: every result is permitted."
                              : ", and every result is legal.");
 }

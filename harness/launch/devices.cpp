@@ -55,7 +55,7 @@ Capabilities capabilities_of(const cl::Device& device) {
   const std::vector<std::string> extensions =
       split(tidy(device.getInfo<CL_DEVICE_EXTENSIONS>()), ' ');
   const auto lists = [&](const char* extension) {
-    return std::ranges::count(extensions, extension) != 0;
+    return std::ranges::contains(extensions, extension);
   };
   const cl_device_fp_config single = device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>();
   const cl_device_fp_config doubles = config_of(device, CL_DEVICE_DOUBLE_FP_CONFIG);

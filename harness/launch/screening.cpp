@@ -1,6 +1,6 @@
 #include "harness/launch/screening.hpp"
 
-#include <fmt/core.h>
+#include <format>
 
 #include "harness/inputs/hard_places.hpp"
 #include "harness/launch/poison.hpp"
@@ -241,7 +241,7 @@ class Screening::Stretch {
           !claimed.failures.agrees_with(real.failures) ||
           is_missed(real.records.largest_error, at_start_[probe].records.largest_error) ||
           is_missed(real.records.worst_failure, at_start_[probe].records.worst_failure)) {
-        throw Distrust(fmt::format(
+        throw Distrust(std::format(
             "the host's audit of the inputs from number {} on contradicts it", place.first_index));
       }
     }

@@ -25,7 +25,7 @@ Build loaded(const Session& session, std::string image, ImageKind kind,
     program = cl::Program(clCreateProgramWithBinary(session.context(), 1, &session.device(), &size,
                                                     &bytes, nullptr, &status));
   } else if (session.info.capabilities.api_version >= 21 &&
-             session.device.getInfo<CL_DEVICE_IL_VERSION>().find("SPIR-V") != std::string::npos) {
+             session.device.getInfo<CL_DEVICE_IL_VERSION>().contains("SPIR-V")) {
     program = cl::Program(clCreateProgramWithIL(session.context(), bytes, size, &status));
   }
   Build build = status == CL_SUCCESS ? finished(session, program, options_at_load(kind, options))
@@ -67,7 +67,7 @@ cl::Program Session::own_program(const std::string& source) {
 // Only the embedded profile may leave them out.
 bool Session::has_long_integers() const {
   return !info.capabilities.embedded ||
-         device.getInfo<CL_DEVICE_EXTENSIONS>().find("cles_khr_int64") != std::string::npos;
+         device.getInfo<CL_DEVICE_EXTENSIONS>().contains("cles_khr_int64");
 }
 
 // Some FPGA boards answer 0.

@@ -1,8 +1,8 @@
 #include "harness/layout/device_layout.hpp"
 
-#include <fmt/core.h>
-
 #include <boost/algorithm/string/replace.hpp>
+
+#include <format>
 
 #include "harness/embedded.hpp"
 #include "harness/kernel/kernel_verdict.hpp"
@@ -21,7 +21,7 @@ CaseResult ask(const DeviceInfo& device, const std::string& source,
                const Limits& limits) {
   std::string statements;
   for (std::size_t i = 0; i < measurements.size(); ++i)
-    statements += fmt::format("  numbers[{}] = {};\n", i, measurements[i].expression);
+    statements += std::format("  numbers[{}] = {};\n", i, measurements[i].expression);
   KernelProbe probe{
       .name = "layout",
       .source = source + boost::replace_first_copy(
@@ -29,7 +29,7 @@ CaseResult ask(const DeviceInfo& device, const std::string& source,
                              "$MEASUREMENTS", statements),
       .kernel = "clgauge_layout",
       .global = {1},
-      .arguments = {fmt::format("numbers[{}]=out", measurements.size()), "room[1]=out"}};
+      .arguments = {std::format("numbers[{}]=out", measurements.size()), "room[1]=out"}};
   translate_for(probe, device.capabilities, options);
   CaseResult answer{.id = "", .status = Status::Inconclusive, .options = ""};
   std::string problem;
@@ -52,20 +52,20 @@ DeviceLayouts measure_layouts(const DeviceInfo& device, const std::string& sourc
   std::vector<StructLayout> measured = structs;
   std::vector<Measurement> measurements;
   for (StructLayout& layout : measured) {
-    layout.title = fmt::format("device {}", device.index);
-    measurements.push_back({fmt::format("CLGAUGE_SIZE({})", layout.name), &layout.size});
+    layout.title = std::format("device {}", device.index);
+    measurements.push_back({std::format("CLGAUGE_SIZE({})", layout.name), &layout.size});
     for (PlacedField& field : layout.fields) {
       measurements.push_back(
-          {fmt::format("CLGAUGE_OFFSET({}, {})", layout.name, field.path), &field.offset});
+          {std::format("CLGAUGE_OFFSET({}, {})", layout.name, field.path), &field.offset});
       measurements.push_back(
-          {fmt::format("CLGAUGE_FIELD_SIZE({}, {})", layout.name, field.path), &field.size});
+          {std::format("CLGAUGE_FIELD_SIZE({}, {})", layout.name, field.path), &field.size});
     }
   }
   for (std::span<const Measurement> rest = measurements; !rest.empty();) {
     const std::span<const Measurement> batch = rest.first(std::min(rest.size(), kListedOutputs));
     const CaseResult answer = ask(device, source, batch, options, limits);
     if (answer.outputs.size() != batch.size() ||
-        std::ranges::count(answer.outputs, "unwritten", &Example::got) != 0)
+        std::ranges::contains(answer.outputs, "unwritten", &Example::got))
       return {{}, answer};
     for (std::size_t i = 0; i < batch.size(); ++i)
       *batch[i].answer = std::stoull(answer.outputs[i].got);

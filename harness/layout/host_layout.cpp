@@ -1,25 +1,32 @@
 #include "harness/layout/host_layout.hpp"
 
-#include <fmt/core.h>
-
+#include <format>
+#include <regex>
 #include <sstream>
 
 #include "harness/errors.hpp"
 
 #include "harness/text.hpp"
-#include "harness/translate/translate.hpp"
+#include "harness/translate/clang.hpp"
 
 namespace clgauge {
 namespace {
 
 // This machine has no Windows headers, and its own have other sizes.
+// Those that set the packing become the pragmas that they hold.
 std::string without_includes(const std::string& source) {
+  static const std::regex pushes(R"(pshpack(1|2|4|8|16)\.h)");
   std::string rest;
   std::istringstream lines(source);
   for (std::string line; std::getline(lines, line);) {
-    const bool includes =
-        trimmed(line).starts_with('#') && trimmed(trimmed(line).substr(1)).starts_with("include");
-    rest += (includes ? "" : line) + '\n';
+    const std::string text = lowercase(trimmed(line));
+    if (text.starts_with('#') && trimmed(text.substr(1)).starts_with("include")) {
+      std::smatch packing;
+      line = text.contains("poppack.h") ? "#pragma pack(pop)" : "";
+      if (std::regex_search(text, packing, pushes))
+        line = std::format("#pragma pack(push, {})", packing.str(1));
+    }
+    rest += line + '\n';
   }
   return rest;
 }
@@ -46,7 +53,7 @@ std::vector<StructLayout> host_structs(const std::filesystem::path& header, Host
         "#include <stddef.h>\n#include <stdint.h>\n#include <CL/cl_platform.h>\n" + source, words);
   if (translation.code.empty())
     throw UsageError(
-        fmt::format("{} does not compile:\n{}", header.string(), trimmed(translation.errors)));
+        std::format("{} does not compile:\n{}", header.string(), trimmed(translation.errors)));
   return structs_in(translation, [](const std::string& /*file*/) { return true; });
 }
 

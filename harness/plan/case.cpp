@@ -1,9 +1,9 @@
 #include "harness/plan/case.hpp"
 
-#include <fmt/format.h>
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <format>
 #include <ranges>
 
 #include "harness/errors.hpp"
@@ -28,15 +28,15 @@ auto find_name(const Names& names, std::string_view name, std::string_view what)
   if (found != names.end()) return found;
   std::vector<std::string> known;
   for (const std::string_view each : names) add_if_new(known, std::string(each));
-  throw UsageError(fmt::format("unknown {} '{}'; {}", what, name, suggestion(lower, known)));
+  throw UsageError(std::format("unknown {} '{}'; {}", what, name, suggestion(lower, known)));
 }
 
 }  // namespace
 
 std::string Case::id() const {
   const std::string_view first = kKindNames.at(static_cast<std::size_t>(kind));
-  if (is_whole_kernel()) return fmt::format("{}/{}/{}", first, kernel, flags);
-  return fmt::format("{}/{}/{}/{}", first, function->name, ValueShape{type, width}.name(), flags);
+  if (is_whole_kernel()) return std::format("{}/{}/{}", first, kernel, flags);
+  return std::format("{}/{}/{}/{}", first, function->name, ValueShape{type, width}.name(), flags);
 }
 
 bool Case::exists() const {
@@ -48,8 +48,7 @@ bool Case::exists() const {
 
 std::string_view family_of(const Function& function, const Format& type) {
   const Definition* const definition = function.definition.get();
-  const bool is_defined =
-      definition != nullptr && std::ranges::count(definition->types, &type) != 0;
+  const bool is_defined = definition != nullptr && std::ranges::contains(definition->types, &type);
   if (!is_defined && !function.has_overload(type)) return {};
   return kFamilyNames.at(
       static_cast<std::size_t>(is_defined ? definition->family : function.family));
@@ -60,18 +59,18 @@ Case parse_case_id(std::string_view id) {
   if (parts.size() == 3 && parts[0] == "kernel" && !is_glob(id)) {
     const std::vector<std::string> kernels = parse_kernels(parts[1]);
     if (kernels.size() > 1)
-      throw UsageError(fmt::format("'{}' is several cases; give --kernel {}", id, parts[1]));
+      throw UsageError(std::format("'{}' is several cases; give --kernel {}", id, parts[1]));
     return Case::of_kernel(CaseKind::Kernel, kernels.front(), parse_flag_set(parts[2]));
   }
   if (parts.size() != 4 || (parts[0] != "builtin" && parts[0] != "literal") || is_glob(id)) {
-    throw UsageError(fmt::format("'{}' is not a case id like builtin/cos/float4/fast-relaxed", id));
+    throw UsageError(std::format("'{}' is not a case id like builtin/cos/float4/fast-relaxed", id));
   }
   const std::size_t digits = std::min(parts[2].find_first_of("0123456789"), parts[2].size());
   Case parsed{parse_functions(parts[1]).front(), parse_type(parts[2].substr(0, digits)),
               digits == parts[2].size() ? 1 : parse_width(parts[2].substr(digits)),
               parse_flag_set(parts[3]), parse_kind(parts[0])};
   if (!find_overload(*parsed.function, *parsed.type, parsed.width))
-    throw UsageError(fmt::format("{} has no {} overload", parts[1], parts[2]));
+    throw UsageError(std::format("{} has no {} overload", parts[1], parts[2]));
   if (!parsed.exists()) throw UsageError(parts[1] + " has no operand that could be a literal");
   return parsed;
 }
@@ -89,7 +88,7 @@ std::vector<const Function*> parse_functions(std::string_view name) {
   if (!found.empty()) return found;
   std::vector<std::string> known;
   std::ranges::transform(rows, std::back_inserter(known), &Function::name);
-  throw UsageError(fmt::format("unknown function '{}'; {}", name, suggestion(glob, known)));
+  throw UsageError(std::format("unknown function '{}'; {}", name, suggestion(glob, known)));
 }
 
 const Format* parse_type(std::string_view name) {
@@ -99,20 +98,19 @@ const Format* parse_type(std::string_view name) {
     if (type->name == lower) return type;
     if (lower.starts_with(type->name) &&
         lower.find_first_not_of("0123456789", type->name.size()) == std::string::npos) {
-      throw UsageError(fmt::format("unknown type '{}'; give {} as the type and {} as the width",
+      throw UsageError(std::format("unknown type '{}'; give {} as the type and {} as the width",
                                    name, type->name, lower.substr(type->name.size())));
     }
     known.emplace_back(type->name);
   }
-  throw UsageError(fmt::format("unknown type '{}'; {}", name, suggestion(lower, known)));
+  throw UsageError(std::format("unknown type '{}'; {}", name, suggestion(lower, known)));
 }
 
 std::size_t parse_width(std::string_view text) {
   for (const std::size_t width : kWidths) {
     if (text == std::to_string(width)) return width;
   }
-  throw UsageError(
-      fmt::format("unknown width '{}'; choose from {}", text, fmt::join(kWidths, ", ")));
+  throw UsageError(std::format("unknown width '{}'; choose from {}", text, join(kWidths, ", ")));
 }
 
 std::string_view parse_family(std::string_view name) {

@@ -1,8 +1,7 @@
 #include "harness/plan/flag_sets.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 
 #include "harness/errors.hpp"
 #include "harness/text.hpp"
@@ -34,18 +33,17 @@ constexpr auto kFlagSets = std::to_array<FlagSet>({
 });
 
 bool is_short_correctly_rounded(std::string_view word) {
-  return word.find("correctly-rounded") != std::string_view::npos &&
-         word != kCorrectlyRoundedOption;
+  return word.contains("correctly-rounded") && word != kCorrectlyRoundedOption;
 }
 
 std::string advice_on(const std::string& part) {
   if (is_short_correctly_rounded(part)) {
-    return fmt::format("the flag set is 'correctly-rounded', for {}", kCorrectlyRoundedOption);
+    return std::format("the flag set is 'correctly-rounded', for {}", kCorrectlyRoundedOption);
   }
   std::vector<std::string> known;
   for (const FlagSet& set : kFlagSets) {
     if (!part.empty() && set.option.ends_with(part))
-      return fmt::format("did you mean '{}'?", set.name);
+      return std::format("did you mean '{}'?", set.name);
     known.emplace_back(set.name);
   }
   return part.starts_with('-') ? "raw build options go in --options" : suggestion(part, known);
@@ -58,17 +56,17 @@ std::string parse_flag_set(std::string_view name) {
   if (parts.size() == 1 && parts.front() == kCustomFlags) return parts.front();
   for (const std::string& part : parts) {
     if (std::ranges::find(kFlagSets, part, &FlagSet::name) == kFlagSets.end()) {
-      throw UsageError(fmt::format("unknown flag set '{}'; {}", part, advice_on(part)));
+      throw UsageError(std::format("unknown flag set '{}'; {}", part, advice_on(part)));
     }
   }
-  return fmt::format("{}", fmt::join(parts, "+"));
+  return join(parts, "+");
 }
 
 void check_custom_options(std::string_view options) {
   for (const std::string& word : BuildOptions::parse(options).unknown) {
     if (word.starts_with("-cl-") && is_short_correctly_rounded(word)) {
       throw UsageError(
-          fmt::format("there is no option {}; its full name is {}", word, kCorrectlyRoundedOption));
+          std::format("there is no option {}; its full name is {}", word, kCorrectlyRoundedOption));
     }
   }
 }
@@ -77,14 +75,14 @@ std::string build_options(std::string_view flag_set, Version language) {
   const std::vector<std::string> parts = split(flag_set, '+');
   std::vector<std::string> words;
   for (const FlagSet& set : kFlagSets) {
-    if (!set.option.empty() && std::ranges::count(parts, set.name) != 0)
+    if (!set.option.empty() && std::ranges::contains(parts, set.name))
       words.emplace_back(set.option);
   }
   // -cl-std came with OpenCL 1.1.
-  if (std::ranges::count(parts, kNoStd) == 0 && language > 10) {
+  if (!std::ranges::contains(parts, kNoStd) && language > 10) {
     words.push_back("-cl-std=CL" + version_text(language));
   }
-  return fmt::format("{}", fmt::join(words, " "));
+  return join(words, " ");
 }
 
 }  // namespace clgauge

@@ -1,8 +1,7 @@
 #include "harness/plan/jobs.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 
 #include "harness/plan/flag_sets.hpp"
 
@@ -55,7 +54,7 @@ std::optional<std::string> reason_to_skip(const Task& task, const Capabilities& 
   const Overload overload = task.what.overload();
   for (const Format* type : {&kHalf, &kDouble}) {
     if (overload.computes_in(*type) && !device.may_have(*type)) {
-      return fmt::format("the device has no {} ({})", type->name,
+      return std::format("the device has no {} ({})", type->name,
                          type == &kHalf ? "cl_khr_fp16" : "cl_khr_fp64");
     }
   }

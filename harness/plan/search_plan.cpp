@@ -1,8 +1,7 @@
 #include "harness/plan/search_plan.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 
 #include "harness/errors.hpp"
 #include "harness/lists.hpp"
@@ -33,7 +32,7 @@ void plan_search(Plan& plan, const Selection& selection) {
   InputSettings& settings = plan.inputs;
   settings.search_seconds = parse_real(*selection.search);
   if (!(settings.search_seconds > 0 && settings.search_seconds <= kLongestSearch)) {
-    throw UsageError(fmt::format("--search must be above 0 and at most {:.0f} seconds, not '{}'",
+    throw UsageError(std::format("--search must be above 0 and at most {:.0f} seconds, not '{}'",
                                  kLongestSearch, *selection.search));
   }
   if (std::ranges::none_of(plan.cases, &Case::is_swept)) {

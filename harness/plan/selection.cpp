@@ -1,9 +1,8 @@
 #include "harness/plan/selection.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <charconv>
+#include <format>
 
 #include "harness/errors.hpp"
 #include "harness/kernel/catalog.hpp"
@@ -34,7 +33,7 @@ bool allows(const List& list, const Value& value) {
 
 // Keeps each wanted value in the matrices that have it; one that none has goes into all.
 template <class Value>
-void narrow(std::vector<Matrix>& matrices, std::vector<Value> Matrix::*axis,
+void narrow(std::vector<Matrix>& matrices, std::vector<Value> Matrix::* axis,
             const std::vector<Value>& wanted) {
   if (wanted.empty()) return;
   std::vector<Value> lacking = wanted;
@@ -155,7 +154,7 @@ std::vector<Case> cases_of(const Suite& suite, const Matrix& wanted,
     add_cases(cases, std::move(matrices), wanted);
   }
   if (cases.empty() && !has_one)
-    throw UsageError(fmt::format("the suite {} has none of those functions", suite_name));
+    throw UsageError(std::format("the suite {} has none of those functions", suite_name));
   if (!cases.empty() || !wanted.types.empty()) return cases;
   // What was named exists only in types that the suite lacks, as most constants do.
   Matrix in_any_type = wanted;
@@ -184,7 +183,7 @@ std::vector<Case> matching(const std::vector<Case>& cases, const std::vector<std
     }
     if (matches.size() == before) {
       throw UsageError(
-          fmt::format("no selected case matches '{}'; `clgauge list` shows them", pattern));
+          std::format("no selected case matches '{}'; `clgauge list` shows them", pattern));
     }
   }
   return matches;
@@ -207,7 +206,7 @@ std::array<double, 2> parse_range(const std::string& text) {
                          parse_real(ends.back())};
   if (!(range[0] <= range[1])) {
     throw UsageError(
-        fmt::format("--range '{}' is not LO:HI with LO <= HI, such as -1:1 or 0x1p-10:inf", text));
+        std::format("--range '{}' is not LO:HI with LO <= HI, such as -1:1 or 0x1p-10:inf", text));
   }
   return range;
 }
@@ -224,7 +223,7 @@ std::optional<std::uint64_t> parse_whole(std::string_view text) {
 void complete(Plan& plan, const Selection& selection) {
   sort_and_deduplicate(plan.cases);
   check_custom_options(plan.custom_options);
-  const bool has_custom = std::ranges::count(plan.cases, kCustomFlags, &Case::flags) != 0;
+  const bool has_custom = std::ranges::contains(plan.cases, kCustomFlags, &Case::flags);
   if (has_custom && !selection.options) throw UsageError("the flag set 'custom' needs --options");
   if (!has_custom && selection.options) {
     throw UsageError("--options would go unused: only cases that end in /custom take it");
@@ -240,7 +239,7 @@ std::uint64_t parse_count(std::string_view text, std::string_view what, std::uin
   if (count && text.starts_with("2^"))
     count = *count < 64 ? std::optional(std::uint64_t{1} << *count) : std::nullopt;
   if (!count || *count < least || *count > most) {
-    throw UsageError(fmt::format("{} must be a whole number from {} to {}, not '{}'", what, least,
+    throw UsageError(std::format("{} must be a whole number from {} to {}, not '{}'", what, least,
                                  most, text.substr(0, 40)));
   }
   return *count;

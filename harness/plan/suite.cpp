@@ -1,9 +1,8 @@
 #include "harness/plan/suite.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <filesystem>
+#include <format>
 
 #include "harness/embedded.hpp"
 #include "harness/errors.hpp"
@@ -48,7 +47,7 @@ class SuiteReader : public TomlReader {
  private:
   [[nodiscard]] std::uint64_t read_samples(const toml::node& value) const {
     const std::int64_t samples = value.is_number() ? value.value_or(std::int64_t{-1}) : -1;
-    if (samples < 0 || static_cast<std::uint64_t>(samples) > kMostSamples) {
+    if (samples < 0 || std::cmp_greater(samples, kMostSamples)) {
       refuse(value.source(), "samples must be a whole number from 0 to 2^40");
     }
     return static_cast<std::uint64_t>(samples);
@@ -123,7 +122,7 @@ Suite load_suite(const std::string& name_or_path) {
   if (name_or_path.find_first_of("./") == std::string::npos &&
       !std::filesystem::exists(name_or_path)) {
     throw UsageError(
-        fmt::format("unknown suite '{}', and no such file; {}", name_or_path,
+        std::format("unknown suite '{}', and no such file; {}", name_or_path,
                     suggestion(name_or_path, {"smoke", "nightly", "exhaustive", "fpga"})));
   }
   return parse_suite(read_user_file(name_or_path, kLargestSuiteFile), name_or_path);

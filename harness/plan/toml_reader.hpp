@@ -4,10 +4,10 @@
 // toml++ 3.3 asserts that a key is well formed, just before it reports that it is not.
 #define TOML_ASSERT(expression) static_assert(true)
 
-#include <fmt/core.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <format>
 
 #include "harness/errors.hpp"
 #include "harness/files.hpp"
@@ -24,8 +24,7 @@ class TomlReader {
     const std::string clean = clean_text(std::string(text), origin_);
     // A trial parse refuses accented letters outside quotes, on which toml++ 3.3 is undefined.
     std::string ascii = clean;
-    std::ranges::replace_if(
-        ascii, [](unsigned char byte) { return byte > 127; }, '?');
+    std::ranges::replace_if(ascii, [](unsigned char byte) { return byte > 127; }, '?');
     try {
       std::ignore = toml::parse(ascii);
       return toml::parse(clean);
@@ -35,15 +34,15 @@ class TomlReader {
   }
 
   [[noreturn]] void refuse(const toml::source_region& where, std::string_view problem) const {
-    throw UsageError(fmt::format("{}:{}: {}", origin_, where.begin.line, problem));
+    throw UsageError(std::format("{}:{}: {}", origin_, where.begin.line, problem));
   }
 
   // In lower case.
   [[nodiscard]] std::string known_key(const toml::key& key,
                                       const std::vector<std::string>& known) const {
     std::string name = lowercase(key.str());
-    if (std::ranges::count(known, name) == 0)
-      refuse(key.source(), fmt::format("unknown key '{}'; {}", key.str(), suggestion(name, known)));
+    if (!std::ranges::contains(known, name))
+      refuse(key.source(), std::format("unknown key '{}'; {}", key.str(), suggestion(name, known)));
     return name;
   }
 

@@ -1,8 +1,7 @@
 #include "harness/qualify/baseline.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 #include <sstream>
 #include <utility>
 
@@ -36,8 +35,13 @@ void read_measure(Expectation& expectation, const std::string& word) {
     expectation.ulp = parse_real(sides[1]);
   } else {
     throw UsageError(
-        fmt::format("'{:.40}' is neither failed=N/M nor ulp=X; start a note with #", word));
+        std::format("'{:.40}' is neither failed=N/M nor ulp=X; start a note with #", word));
   }
+}
+
+void add_notes(Expectation& to, const Expectation& from) {
+  if (!to.note.contains(from.note)) to.note += (to.note.empty() ? "" : "; ") + from.note;
+  if (!to.comments.contains(from.comments)) to.comments += from.comments;
 }
 
 class BaselineReader {
@@ -54,7 +58,7 @@ class BaselineReader {
     if (!has_format_) return read_format(keyword, rest);
     if (keyword == "platform") baseline_.sections.emplace_back();
     if (baseline_.sections.empty()) throw UsageError("a `platform` line must come first");
-    if (std::ranges::count(kKinds, keyword) != 0) return read_entry(keyword, rest);
+    if (std::ranges::contains(kKinds, keyword)) return read_entry(keyword, rest);
     read_header(keyword, rest);
   }
 
@@ -69,7 +73,7 @@ class BaselineReader {
     if (keyword != "format")
       throw UsageError("a baseline is UTF-8 text that starts with `format 1`");
     if (version != kFormat)
-      throw UsageError(fmt::format("format {:.40} needs a newer clgauge", version));
+      throw UsageError(std::format("format {:.40} needs a newer clgauge", version));
     has_format_ = true;
     baseline_.comments = std::exchange(comments_, "");
   }
@@ -87,7 +91,7 @@ class BaselineReader {
       *field->second = value;
     } else {
       throw UsageError(
-          fmt::format("unknown keyword '{:.40}'; {}", keyword, suggestion(keyword, kKinds)));
+          std::format("unknown keyword '{:.40}'; {}", keyword, suggestion(keyword, kKinds)));
     }
   }
 
@@ -99,7 +103,7 @@ class BaselineReader {
     std::istringstream words(lowercase(rest.substr(0, hash)));
     std::string pattern;
     words >> pattern;
-    if (!is_glob(pattern) && pattern.find('/') == std::string::npos)
+    if (!is_glob(pattern) && !pattern.contains('/'))
       throw UsageError("a case id or a pattern of them must follow " + kind);
     for (std::string word; words >> word;) read_measure(expectation, word);
 
@@ -110,14 +114,16 @@ class BaselineReader {
       section.patterns.emplace(pattern, expectation);
       return;
     }
-    if (ids.front().find(',') != std::string::npos)
+    if (ids.front().contains(','))
       throw UsageError("a comma belongs inside braces, as in {cos,sin}");
     for (const std::string& id : ids) {
       // A line that someone added outranks the long `ok` line that also holds the case.
       const auto [entry, is_new] = section.cases.emplace(id, expectation);
-      if (is_new || kind == "ok") continue;
-      if (entry->second.kind != "ok") throw UsageError(id + " is listed twice");
-      entry->second = expectation;
+      if (is_new) continue;
+      if (kind != "ok" && entry->second.kind != "ok") throw UsageError(id + " is listed twice");
+      const Expectation other =
+          kind == "ok" ? expectation : std::exchange(entry->second, expectation);
+      add_notes(entry->second, other);
     }
   }
 
@@ -140,10 +146,10 @@ class BaselineReader {
 };
 
 std::string entry_line(const std::string& pattern, const Expectation& expectation) {
-  std::string line = fmt::format("{:8}{}", expectation.kind, pattern);
+  std::string line = std::format("{:8}{}", expectation.kind, pattern);
   if (const auto& counts = expectation.failed_of_checked)
-    line += fmt::format(" failed={}/{}", (*counts)[0], (*counts)[1]);
-  if (expectation.ulp) line += fmt::format(" ulp={}", *expectation.ulp);
+    line += std::format(" failed={}/{}", (*counts)[0], (*counts)[1]);
+  if (expectation.ulp) line += " ulp=" + decimal_text(*expectation.ulp);
   if (!expectation.note.empty()) line += "  # " + expectation.note;
   return line + '\n';
 }
@@ -204,7 +210,7 @@ Baseline parse_baseline(std::string_view text, const std::string& origin) {
     for (std::string line; ++number, std::getline(lines, line);) reader.read_line(trimmed(line));
     return reader.finish();
   } catch (const UsageError& error) {
-    throw UsageError(fmt::format("{}:{}: {}", origin, number, error.what()));
+    throw UsageError(std::format("{}:{}: {}", origin, number, error.what()));
   }
 }
 
@@ -213,11 +219,11 @@ Baseline read_baseline(const std::filesystem::path& file) {
 }
 
 std::string baseline_text(const Baseline& baseline) {
-  std::string text = fmt::format("{}format {}\n", baseline.comments, kFormat);
+  std::string text = std::format("{}format {}\n", baseline.comments, kFormat);
   for (const DeviceBaseline& section : baseline.sections) {
-    text += fmt::format("\n{}platform {}\n", section.comments, section.platform);
-    for (const std::string& device : section.devices) text += fmt::format("device   {}\n", device);
-    text += fmt::format("driver   {}\nsuite    {}\ninputs   {}\n{}", section.driver, section.suite,
+    text += std::format("\n{}platform {}\n", section.comments, section.platform);
+    for (const std::string& device : section.devices) text += std::format("device   {}\n", device);
+    text += std::format("driver   {}\nsuite    {}\ninputs   {}\n{}", section.driver, section.suite,
                         section.inputs, entries_text(section));
   }
   return text + baseline.closing_comments;
@@ -225,9 +231,9 @@ std::string baseline_text(const Baseline& baseline) {
 
 std::string inputs_text(const RerunSettings& settings) {
   return printable(
-      fmt::format("samples={} seed={}{}{}{}", settings.samples, settings.seed,
+      std::format("samples={} seed={}{}{}{}", settings.samples, settings.seed,
                   settings.range.empty() ? "" : " range=", settings.range,
-                  settings.search > 0 ? fmt::format(" search={}", settings.search) : ""));
+                  settings.search > 0 ? " search=" + decimal_text(settings.search) : ""));
 }
 
 }  // namespace clgauge

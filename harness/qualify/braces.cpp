@@ -1,7 +1,6 @@
 #include "harness/qualify/braces.hpp"
 
-#include <fmt/format.h>
-
+#include <format>
 #include <map>
 #include <utility>
 
@@ -24,9 +23,8 @@ std::vector<std::string> fold_part(const std::vector<std::string>& patterns, std
   for (const auto& [common, values] : alternatives) {
     std::vector<std::string> parts = common;
     if (part < parts.size())
-      parts[part] =
-          values.size() == 1 ? values.front() : fmt::format("{{{}}}", fmt::join(values, ","));
-    folded.push_back(fmt::format("{}", fmt::join(parts, "/")));
+      parts[part] = values.size() == 1 ? values.front() : std::format("{{{}}}", join(values, ","));
+    folded.push_back(join(parts, "/"));
   }
   return folded;
 }

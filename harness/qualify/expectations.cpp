@@ -1,8 +1,7 @@
 #include "harness/qualify/expectations.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 #include <set>
 
 #include "harness/plan/selection.hpp"
@@ -18,10 +17,20 @@ bool is_finding(const Expectation& expected) {
 
 // Four digits are enough to read, and the last one must not make the same error look worse.
 double rounded_up(double ulp) {
-  const double nearest = parse_real(fmt::format("{:.4g}", ulp));
+  const double nearest = parse_real(std::format("{:.4g}", ulp));
   return nearest >= ulp ? nearest
-                        : parse_real(fmt::format(
+                        : parse_real(std::format(
                               "{:.4g}", ulp + 0.5 * std::pow(10, std::floor(std::log10(ulp)) - 3)));
+}
+
+// Whether the section has limits for a case that the run did not select.
+bool leaves_out_limits(const DeviceBaseline& section, const DeviceResults& results) {
+  std::set<std::string> selected;
+  for (const CaseResult& result : results.cases) selected.insert(lowercase(result.id));
+  return std::ranges::any_of(section.cases, [&](const auto& entry) {
+    const auto& [id, expected] = entry;
+    return (expected.failed_of_checked || expected.ulp) && !selected.contains(id);
+  });
 }
 
 void update_section(DeviceBaseline& section, const DeviceResults& results,
@@ -29,12 +38,13 @@ void update_section(DeviceBaseline& section, const DeviceResults& results,
   const Expectations before(section, settings);
   if (!section.names(results.device)) section.devices.push_back(printable(results.device.name));
   section.driver = printable(results.device.driver);
-  section.suite = printable(settings.suite);
-  section.inputs = inputs_text(settings);
-  if (!before.has_same_inputs()) {
-    for (auto& [id, expected] : section.cases)
-      expected = {.kind = expected.kind, .note = expected.note, .comments = expected.comments};
+  const bool is_narrower = leaves_out_limits(section, results);
+  if (!is_narrower) {
+    section.suite = printable(settings.suite);
+    section.inputs = inputs_text(settings);
   }
+  // Limits hold only for the section's inputs.
+  const bool sets_limits = !is_narrower || before.has_same_inputs();
   for (const CaseResult& result : results.cases) {
     if (before.asks_to_skip(result.id)) continue;
     // A baseline is read in lower case, and a user's kernel may have capitals in its name.
@@ -44,7 +54,7 @@ void update_section(DeviceBaseline& section, const DeviceResults& results,
     if (!is_checked(result.status)) {
       if (is_annotated)
         section.comments +=
-            fmt::format("{}# no longer checked: {}  {}\n", old.comments, result.id, old.note);
+            std::format("{}# no longer checked: {}  {}\n", old.comments, result.id, old.note);
       section.cases.erase(id);
       continue;
     }
@@ -52,6 +62,7 @@ void update_section(DeviceBaseline& section, const DeviceResults& results,
                               before.pattern_for(result.id, "flake") != nullptr;
     Expectation next = has_own_line && !is_annotated ? Expectation{"ok"} : expectation_of(result);
     if (!is_finding(next) && is_annotated && old.kind != "ok") next.kind = "fixed";
+    if (!sets_limits) next = next.kind == old.kind ? old : Expectation{next.kind};
     next.note = old.note;
     next.comments = old.comments;
     section.cases[id] = next;
@@ -168,7 +179,7 @@ std::optional<DeviceBaseline> BaselineSource::find(const DeviceInfo& device,
     if (!is_folder_ || (section.names(device) && section.driver == printable(device.driver) &&
                         lowercase(section.suite) == lowercase(suite))) {
       // One that names the device outranks one that has a glob for it.
-      if (!found || std::ranges::count(section.devices, device.name) != 0) found = section;
+      if (!found || std::ranges::contains(section.devices, device.name)) found = section;
     }
   }
   return found;

@@ -116,6 +116,7 @@ std::string json_lines_text(const RunResults& run) {
     fields(io, value);                                                            \
   }
 
+// NOLINTBEGIN(misc-use-internal-linkage): the library finds these in the namespace of their type.
 void to_json(Json& json, Status status) { json = name_of(status); }
 template <class Source>
 void from_json(const Source& json, Status& status) {
@@ -136,6 +137,7 @@ void to_json(Json& json, const TracePoint& point) {
 
 void from_json(const Json& json, TracePoint& point) { point = trace_point(json); }
 void from_json(const nlohmann::json& json, TracePoint& point) { point = trace_point(json); }
+// NOLINTEND(misc-use-internal-linkage)
 
 constexpr auto kExampleFields = [](auto& io, auto& example) {
   io.if_set("element", example.element);
@@ -184,6 +186,7 @@ constexpr auto kCaseFields = [](auto& io, auto& result) {
   io.if_set("kinds", result.kinds);
   io.if_set("outputs", result.outputs);
   io.if_set("output_fingerprint", result.output_fingerprint);
+  io.if_set("clang", result.clang);
   io.if_set("log", result.log);
   io.if_set("trace", result.trace);
 };

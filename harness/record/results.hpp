@@ -110,6 +110,7 @@ struct CaseResult {
   std::vector<Example> outputs{};    // a few of a checked kernel's, the same ones on each device
   std::string output_fingerprint{};  // of all of a whole kernel's outputs
   std::uint64_t searched = 0;  // inputs that a search tried, which makes `max_ulp` a lower bound
+  std::string clang{};         // the version that read a whole kernel
 
   // Whether it makes the run's exit status 1.
   [[nodiscard]] bool is_regression() const {

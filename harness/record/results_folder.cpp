@@ -1,9 +1,13 @@
 #include "harness/record/results_folder.hpp"
 
 #include <fcntl.h>
-#include <fmt/chrono.h>
 #include <sys/file.h>
 #include <unistd.h>
+
+#include <ctime>
+#include <format>
+#include <iomanip>
+#include <sstream>
 
 #include "harness/errors.hpp"
 #include "harness/files.hpp"
@@ -43,7 +47,7 @@ RunResults replay(const std::string& journal) {
     } catch (const std::exception& error) {
       // The last line has no end if it was being written when the run stopped.
       if (i + 1 < lines.size())
-        throw std::invalid_argument(fmt::format("line {}: {}", i + 1, error.what()));
+        throw std::invalid_argument(std::format("line {}: {}", i + 1, error.what()));
     }
   }
   for (std::size_t device = 0; device < latest.size(); ++device) {
@@ -70,7 +74,7 @@ RunResults read_results(const fs::path& path) {
     return unfinished ? replay(text) : parse_json(text).get<RunResults>();
   } catch (const std::exception& error) {
     throw UsageError(
-        fmt::format("{} is not a readable results file: {:.200}", file.string(), error.what()));
+        std::format("{} is not a readable results file: {:.200}", file.string(), error.what()));
   }
 }
 
@@ -86,15 +90,19 @@ ResultsFolder::ResultsFolder(fs::path path) : path_(std::move(path)) {
     fs::remove(trial);
   } catch (const std::system_error& error) {
     throw UsageError(
-        fmt::format("cannot write results to {}: {}", path_.string(), error.code().message()));
+        std::format("cannot write results to {}: {}", path_.string(), error.code().message()));
   }
 }
 
 ResultsFolder::~ResultsFolder() { close(lock_); }
 
 fs::path ResultsFolder::fresh_path() {
-  return fmt::format("clgauge-results/{:%Y%m%d-%H%M%S}-{}", fmt::localtime(std::time(nullptr)),
-                     getpid());
+  // The time zones of <chrono> ignore TZ.
+  const std::time_t now = std::time(nullptr);
+  return (std::ostringstream() << std::put_time(std::localtime(&now),
+                                                "clgauge-results/%Y%m%d-%H%M%S-")
+                               << getpid())
+      .str();
 }
 
 bool ResultsFolder::holds_results() const {
@@ -103,10 +111,10 @@ bool ResultsFolder::holds_results() const {
 
 void ResultsFolder::require_no_results(std::string_view remedy) const {
   if (holds_results())
-    throw UsageError(fmt::format("{} already holds results; {}", path_.string(), remedy));
+    throw UsageError(std::format("{} already holds results; {}", path_.string(), remedy));
   for (const char* report : {kJunitFile, kPageFile}) {
     if (fs::exists(path_ / report))
-      throw UsageError(fmt::format("{} would be overwritten; choose another --out folder",
+      throw UsageError(std::format("{} would be overwritten; choose another --out folder",
                                    (path_ / report).string()));
   }
 }

@@ -1,7 +1,6 @@
 #include "harness/report/comparison_text.hpp"
 
-#include <fmt/format.h>
-
+#include <format>
 #include <set>
 
 #include "harness/report/faults.hpp"
@@ -17,8 +16,8 @@ std::string move_text(const Move& move) {
   const auto or_closer = [](const std::string& value) {
     return value.empty() ? "a closer result" : value;
   };
-  return fmt::format("({}) gave {}, and now {}", fmt::join(move.inputs, ", "),
-                     or_closer(move.before), or_closer(move.after));
+  return std::format("({}) gave {}, and now {}", join(move.inputs, ", "), or_closer(move.before),
+                     or_closer(move.after));
 }
 
 void print_drifts(std::ostream& out, const std::vector<Drift>& drifts, bool all) {
@@ -29,13 +28,13 @@ void print_drifts(std::ostream& out, const std::vector<Drift>& drifts, bool all)
                  !functions.insert(part_of(drift.after->id, kFunctionPart)).second))
       continue;
     out << (shown++ == 0 ? "\n" : "")
-        << printable(fmt::format("drift    {}: largest error {:.4g} -> {:.4g} ulp", drift.after->id,
+        << printable(std::format("drift    {}: largest error {:.4g} -> {:.4g} ulp", drift.after->id,
                                  drift.before->max_ulp.value_or(0),
                                  drift.after->max_ulp.value_or(0)))
         << "\n         " << printable(move_text(drift.move)) << '\n';
   }
   if (shown < drifts.size())
-    out << fmt::format("         and {} more; --all lists them\n",
+    out << std::format("         and {} more; --all lists them\n",
                        with_separators(drifts.size() - shown));
 }
 
@@ -51,13 +50,13 @@ void print_comparison(std::ostream& out, const Comparison& changes, const RerunS
   print_briefly(out, "fixed", distinct_faults(changes.fixed));
   print_reasons(out, "no longer checked:", changes.unchecked);
   print_drifts(out, changes.drifts, all);
-  out << fmt::format(
+  out << std::format(
       "\n{} in both runs: {} new, {} worse, {} fixed, {} still found, {} no longer checked, {} "
       "drifted\n",
       counted(changes.in_both, "case"), changes.appeared.size(), changes.worsened.size(),
       changes.fixed.size(), changes.still_found, changes.unchecked.size(), changes.drifts.size());
   if (changes.in_one_only > 0)
-    out << fmt::format("{} in only one of the runs\n", counted(changes.in_one_only, "case"));
+    out << std::format("{} in only one of the runs\n", counted(changes.in_one_only, "case"));
 }
 
 }  // namespace clgauge

@@ -1,8 +1,7 @@
 #include "harness/report/evidence.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 
 #include "harness/text.hpp"
 #include "reference/overload.hpp"
@@ -12,14 +11,15 @@ namespace {
 
 std::string input_text(const Example& example) {
   std::vector<std::string> arguments;
+  arguments.reserve(example.inputs.size());
   for (std::size_t i = 0; i < example.inputs.size(); ++i) {
-    arguments.push_back(fmt::format("{} = {}",
+    arguments.push_back(std::format("{} = {}",
                                     i < example.input_names.size()
                                         ? example.input_names[i]
                                         : std::string(1, static_cast<char>('x' + i)),
                                     with_decimal(example.inputs[i])));
   }
-  return fmt::format("{}", fmt::join(arguments, ", "));
+  return join(arguments, ", ");
 }
 
 // Whether each lane of its result depends on all the lanes of its operands.
@@ -35,9 +35,9 @@ std::string lanes_text(const Example& example) {
     values.reserve(example.lanes.size());
     for (const std::vector<std::string>& lane : example.lanes)
       values.push_back(i < lane.size() ? lane[i] : "");
-    vectors.push_back(fmt::format("{} = ({})", "xyz"[i], fmt::join(values, ", ")));
+    vectors.push_back(std::format("{} = ({})", "xyz"[i], join(values, ", ")));
   }
-  return fmt::format("lane {} of {}", example.lane, fmt::join(vectors, ", "));
+  return std::format("lane {} of {}", example.lane, join(vectors, ", "));
 }
 
 void add_example(std::vector<std::pair<std::string, std::string>>& lines,
@@ -46,8 +46,7 @@ void add_example(std::vector<std::pair<std::string, std::string>>& lines,
   if (!worst.element.empty()) lines.emplace_back("output", worst.element);
   if (!worst.call.empty()) lines.emplace_back("call", worst.call);
   if (!worst.inputs.empty()) lines.emplace_back("input", input_text(worst));
-  if (!worst.lanes.empty() &&
-      (result.diagnosis.find("lane") != std::string::npos || mixes_lanes(result)))
+  if (!worst.lanes.empty() && (result.diagnosis.contains("lane") || mixes_lanes(result)))
     lines.emplace_back("vector", lanes_text(worst));
   lines.emplace_back("expected", with_decimal(worst.expected) +
                                      (worst.second_result ? ", as the second result" : ""));
@@ -55,35 +54,34 @@ void add_example(std::vector<std::pair<std::string, std::string>>& lines,
     lines.emplace_back(
         "permitted", with_decimal(worst.permitted[0]) + " to " + with_decimal(worst.permitted[1]));
   }
-  const bool is_far = worst.ulp && *worst.ulp > 0 && worst.got.find("0x") != std::string::npos;
+  const bool is_far = worst.ulp && *worst.ulp > 0 && worst.got.contains("0x");
   lines.emplace_back("actual", with_decimal(worst.got) +
-                                   (is_far ? fmt::format(", {:.4g} ulp off", *worst.ulp) : ""));
+                                   (is_far ? std::format(", {:.4g} ulp off", *worst.ulp) : ""));
 }
 
 std::string first_error_line(const std::string& log) {
   const std::vector<std::string> lines = split(trimmed(log), '\n');
-  const auto error = std::ranges::find_if(lines, [](const std::string& line) {
-    return lowercase(line).find("error") != std::string::npos;
-  });
+  const auto error = std::ranges::find_if(
+      lines, [](const std::string& line) { return lowercase(line).contains("error"); });
   return (error != lines.end() ? *error : lines.back()).substr(0, 200);
 }
 
 }  // namespace
 
 std::string in_decimal(const std::string& value) {
-  if (value.find("0x") == std::string::npos) return value;
+  if (!value.contains("0x")) return value;
   const double number = std::strtod(value.c_str(), nullptr);
   const auto narrow = static_cast<float>(number);
-  return narrow == number ? fmt::format("{}", narrow) : fmt::format("{}", number);
+  return narrow == number ? decimal_text(narrow) : decimal_text(number);
 }
 
 std::string with_decimal(const std::string& value) {
   const std::string decimal = in_decimal(value);
-  return decimal == value ? value : fmt::format("{} ({})", value, decimal);
+  return decimal == value ? value : std::format("{} ({})", value, decimal);
 }
 
 std::string search_text(const CaseResult& result) {
-  return fmt::format("a lower bound: the search tried {}, and others may be worse",
+  return std::format("a lower bound: the search tried {}, and others may be worse",
                      counted(result.searched, "input"));
 }
 
@@ -97,11 +95,11 @@ std::string standing_prefix(const CaseResult& result) {
 std::string rerun_command(const RerunSettings& settings, const DeviceInfo& device,
                           const CaseResult& result) {
   std::string command =
-      fmt::format("clgauge run --device {} --case {} --samples {}", shell_word(device.name),
+      std::format("clgauge run --device {} --case {} --samples {}", shell_word(device.name),
                   shell_word(result.id), settings.samples);
   const std::string flags = part_of(result.id, kFlagsPart);
   if (!settings.check.empty()) {
-    command = fmt::format("clgauge check {} --device {} --flags {}", settings.check,
+    command = std::format("clgauge check {} --device {} --flags {}", shell_words(settings.check),
                           shell_word(device.name), shell_word(flags));
   }
   if (flags == "custom") command += " --options " + shell_word(result.options);
@@ -109,10 +107,10 @@ std::string rerun_command(const RerunSettings& settings, const DeviceInfo& devic
   for (const auto& [option, value] : {std::pair("toolchain", offline.name),
                                       {"board", offline.board},
                                       {"images", offline.images}}) {
-    if (!value.empty()) command += fmt::format(" --{} {}", option, shell_word(value));
+    if (!value.empty()) command += std::format(" --{} {}", option, shell_word(value));
   }
-  if (settings.seed != 0) command += fmt::format(" --seed {}", settings.seed);
-  if (result.searched > 0) command += fmt::format(" --search {}", settings.search);
+  if (settings.seed != 0) command += std::format(" --seed {}", settings.seed);
+  if (result.searched > 0) command += " --search " + decimal_text(settings.search);
   if (!settings.range.empty()) command += " --range " + shell_word(settings.range);
   return command;
 }
@@ -123,16 +121,15 @@ std::vector<std::pair<std::string, std::string>> evidence(const CaseResult& resu
   lines.emplace_back(
       "case",
       has_count
-          ? fmt::format("{}: {} of {} wrong", result.id, with_separators(result.failed),
+          ? std::format("{}: {} of {} wrong", result.id, with_separators(result.failed),
                         counted(result.checked, result.worst->element.empty() ? "input" : "output"))
           : result.id);
   if (result.worst) add_example(lines, result);
   // Each literal is compiled in its own way, so one case often holds several faults.
   for (const auto& [kind, count, first] : result.kinds) {
     if (result.worst && first.call != result.worst->call)
-      lines.emplace_back(
-          "also", fmt::format("{} at {}: {}, not {}", first.call, fmt::join(first.inputs, ", "),
-                              first.got, first.expected));
+      lines.emplace_back("also", std::format("{} at {}: {}, not {}", first.call,
+                                             join(first.inputs, ", "), first.got, first.expected));
   }
   if (result.searched > 0) lines.emplace_back("search", search_text(result));
   if (!result.rule.empty()) lines.emplace_back("rule", result.rule);

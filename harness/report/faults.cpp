@@ -1,8 +1,7 @@
 #include "harness/report/faults.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 #include <map>
 
 #include "harness/judge/diagnosis.hpp"
@@ -16,13 +15,13 @@ namespace {
 std::string listed(const std::vector<const CaseResult*>& cases, IdPart part, std::size_t most) {
   std::vector<std::string> names;
   for (const CaseResult* result : cases) {
-    if (std::string name = part_of(result->id, part); std::ranges::count(names, name) == 0)
+    if (std::string name = part_of(result->id, part); !std::ranges::contains(names, name))
       names.push_back(std::move(name));
   }
   const std::size_t hidden = names.size() > most ? names.size() - most + 1 : 0;
   names.resize(names.size() - hidden);
-  if (hidden > 0) names.push_back(fmt::format("{} more", hidden));
-  return fmt::format("{}", fmt::join(names, ", "));
+  if (hidden > 0) names.push_back(std::format("{} more", hidden));
+  return join(names, ", ");
 }
 
 // A diagnosis without the figures that differ from one type, width or generated kernel to the next.
@@ -30,17 +29,17 @@ std::string cause_of(const CaseResult& result) {
   if (result.diagnosis.starts_with("fails only where")) return "";
   const std::string& text = result.diagnosis;
   return text.substr(0, std::min({text.find(';'), text.find(", with"),
-                                  text.find(fmt::format(" ({}", kGeneratedPrefix))}));
+                                  text.find(std::format(" ({}", kGeneratedPrefix))}));
 }
 
 // Findings without a wrong value are about the compiler or the runtime, whatever the function.
 // Otherwise a function and a cause make a fault; without a cause, the commonest kind of failure.
 std::string fault_key(const CaseResult& result) {
-  if (!result.worst) return fmt::format("{}/{}", name_of(result.status), result.reason);
+  if (!result.worst) return std::format("{}/{}", name_of(result.status), result.reason);
   std::string function = split(part_of(result.id, kFunctionPart), '.').front();
   // A hundred conversions share a few routines.
   if (function.starts_with("convert_"))
-    function = function.find("_sat") == std::string::npos ? "convert" : "convert_sat";
+    function = !function.contains("_sat") ? "convert" : "convert_sat";
   if (function.starts_with("vstore")) function = "vstore_half";
   // Many generated kernels meet the same fault, and their numbers say nothing about it.
   if (function.starts_with(kGeneratedPrefix)) function = kGeneratedPrefix;
@@ -49,7 +48,7 @@ std::string fault_key(const CaseResult& result) {
     const std::string& kind = std::ranges::max_element(result.kinds, {}, &FailureKind::count)->kind;
     cause = kind == "zero-sign" ? kOnlyZeroSign : kind == "unwritten" ? kind : "";
   }
-  return fmt::format("{}/{}/{}", name_of(result.status), function, cause);
+  return std::format("{}/{}/{}", name_of(result.status), function, cause);
 }
 
 }  // namespace
@@ -59,11 +58,11 @@ std::string Fault::title() const {
   std::string what = best.worst ? best.diagnosis : best.reason;
   if (what.empty())
     what = best.status == Status::Suspect ? "results are plainly wrong" : "results break the rule";
-  return fmt::format("{}: {}", listed(cases, kFunctionPart, 6), what);
+  return std::format("{}: {}", listed(cases, kFunctionPart, 6), what);
 }
 
 std::string Fault::extent() const {
-  return fmt::format("{}: {}; {}", counted(cases.size(), "case"), listed(cases, kTypePart, 6),
+  return std::format("{}: {}; {}", counted(cases.size(), "case"), listed(cases, kTypePart, 6),
                      listed(cases, kFlagsPart, 4));
 }
 

@@ -1,8 +1,8 @@
 // JUnit XML: a test fails exactly where the run's exit status would count it.
-#include <fmt/core.h>
 
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/property_tree/xml_parser.hpp>
+#include <format>
 #include <sstream>
 
 #include "harness/record/json.hpp"
@@ -63,10 +63,10 @@ void add_case(TestSuite& suite, const RunResults& run, const DeviceInfo& device,
   std::string message = result.reason;
   std::string body;
   if (is_finding(result.status)) {
-    message = fmt::format("{}{} {}", standing_prefix(result), name_of(result.status),
+    message = std::format("{}{} {}", standing_prefix(result), name_of(result.status),
                           Fault{{&result}}.title());
     for (const auto& [label, text] : evidence(result))
-      body += xml_line(fmt::format("{}: {}", label, text)) + '\n';
+      body += xml_line(std::format("{}: {}", label, text)) + '\n';
     body += xml_line("rerun: " + rerun_command(run.settings, device, result)) + '\n';
   } else if (result.is_regression()) {
     message = "no longer checked: " + message;

@@ -1,10 +1,10 @@
 #include "harness/report/progress.hpp"
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <iostream>
 
 #include "harness/text.hpp"
@@ -17,9 +17,9 @@ using namespace std::chrono_literals;
 constexpr const char* kClearLine = "\r\033[K";
 
 std::string duration_text(double seconds) {
-  if (seconds < 100) return fmt::format("{:.0f} s", std::ceil(seconds));
-  return seconds < 6000 ? fmt::format("{:.0f} min", seconds / 60)
-                        : fmt::format("{:.1f} h", seconds / 3600);
+  if (seconds < 100) return std::format("{:.0f} s", std::ceil(seconds));
+  return seconds < 6000 ? std::format("{:.0f} min", seconds / 60)
+                        : std::format("{:.1f} h", seconds / 3600);
 }
 
 }  // namespace
@@ -40,7 +40,7 @@ void Progress::advance(double cases) {
   last_shown_ = now;
   const double share = std::min(done_ / static_cast<double>(total_), 1.0);
   const double elapsed = std::chrono::duration<double>(now - started_).count();
-  const std::string line = fmt::format(
+  const std::string line = std::format(
       "  {:3.0f}% of {}, {}, about {} left", std::floor(100 * share), counted(total_, "case"),
       counted(findings_, "finding"), duration_text(elapsed * (1 - share) / share));
   std::cerr << (on_terminal_ ? kClearLine + line : line + '\n');

@@ -6,6 +6,9 @@
 namespace clgauge {
 
 void write_reports(const std::filesystem::path& folder, const RunResults& run) {
+  require_replaceable(folder / kJunitFile,
+                      "?>\n<testsuites>\n <testsuite name=", "a report of clgauge's");
+  require_replaceable(folder / kPageFile, "<title>clgauge report</title>", "a report of clgauge's");
   write_file(folder / kJunitFile, junit_xml(run));
   write_file(folder / kPageFile, html_page(run));
 }

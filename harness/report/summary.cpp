@@ -1,9 +1,9 @@
 #include "harness/report/summary.hpp"
 
-#include <fmt/format.h>
 #include <sys/utsname.h>
 
 #include <algorithm>
+#include <format>
 #include <map>
 
 #include "harness/record/results_folder.hpp"
@@ -23,18 +23,18 @@ std::string status_counts(const std::vector<CaseResult>& cases) {
   std::vector<std::string> parts;
   parts.reserve(counts.size());
   for (const auto& [status, count] : counts)
-    parts.push_back(fmt::format("{} {}", with_separators(count), name_of(status)));
-  return fmt::format("{}{}{}", counted(cases.size(), "case"), parts.empty() ? "" : ": ",
-                     fmt::join(parts, ", "));
+    parts.push_back(std::format("{} {}", with_separators(count), name_of(status)));
+  return std::format("{}{}{}", counted(cases.size(), "case"), parts.empty() ? "" : ": ",
+                     join(parts, ", "));
 }
 
 void print_searches(std::ostream& out, const std::vector<CaseResult>& cases) {
   for (const CaseResult& result : cases) {
     if (result.searched == 0 || !result.max_ulp || !result.worst || is_finding(result.status))
       continue;
-    out << printable(fmt::format("{:9}{}: largest error at least {:.4g} ulp at {} ({})",
+    out << printable(std::format("{:9}{}: largest error at least {:.4g} ulp at {} ({})",
                                  name_of(result.status), result.id, *result.max_ulp,
-                                 fmt::join(result.worst->inputs, ", "), search_text(result)))
+                                 join(result.worst->inputs, ", "), search_text(result)))
         << '\n';
   }
 }
@@ -44,7 +44,7 @@ void print_each_case(std::ostream& out, const std::vector<CaseResult>& cases) {
     if (result.searched > 0) continue;
     if (!result.output_fingerprint.empty() && is_checked(result.status) &&
         !is_finding(result.status)) {
-      out << printable(fmt::format("{:9}{}: {}{}{}", name_of(result.status), result.id,
+      out << printable(std::format("{:9}{}: {}{}{}", name_of(result.status), result.id,
                                    counted(result.checked, "output"),
                                    result.reason.empty() ? "" : "; ", result.reason))
           << '\n';
@@ -53,9 +53,9 @@ void print_each_case(std::ostream& out, const std::vector<CaseResult>& cases) {
     if (!result.max_ulp || !is_checked(result.status) || is_finding(result.status) || !result.worst)
       continue;
     out << printable(
-               fmt::format("{:9}{}: largest error {:.4g} ulp{}{}, {}", name_of(result.status),
+               std::format("{:9}{}: largest error {:.4g} ulp{}{}, {}", name_of(result.status),
                            result.id, *result.max_ulp, result.worst->inputs.empty() ? "" : " at ",
-                           fmt::join(result.worst->inputs, ", "), counted(result.checked, "input")))
+                           join(result.worst->inputs, ", "), counted(result.checked, "input")))
         << '\n';
   }
 }
@@ -85,7 +85,7 @@ void print_fixed(std::ostream& out, const std::vector<const CaseResult*>& cases)
   for (const CaseResult* result : cases)
     by_function[part_of(result->id, kFunctionPart)].push_back(result);
   for (const auto& [function, fixed] : by_function) {
-    out << printable(fmt::format("{:9}{}", "fixed",
+    out << printable(std::format("{:9}{}", "fixed",
                                  fixed.size() == 1 ? fixed.front()->id
                                                    : function + " (" + Fault{fixed}.extent() + ")"))
         << '\n';
@@ -95,7 +95,7 @@ void print_fixed(std::ostream& out, const std::vector<const CaseResult*>& cases)
 }  // namespace
 
 std::string device_title(const DeviceInfo& device) {
-  return printable(fmt::format("{} ({}, driver {})", device.name, device.platform, device.driver));
+  return printable(std::format("{} ({}, driver {})", device.name, device.platform, device.driver));
 }
 
 std::string device_abilities(const DeviceInfo& device) {
@@ -106,10 +106,10 @@ std::string device_abilities(const DeviceInfo& device) {
   for (const Format* type : kFloatingFormats) {
     if (can.of(*type).supported)
       words.push_back(
-          fmt::format("{}{}", type->name, can.of(*type).subnormals ? "" : " (no subnormals)"));
+          std::format("{}{}", type->name, can.of(*type).subnormals ? "" : " (no subnormals)"));
   }
   if (can.correctly_rounded_divide_sqrt) words.emplace_back("correctly rounded divide and sqrt");
-  return fmt::format("{}", fmt::join(words, ", "));
+  return join(words, ", ");
 }
 
 std::string counts_text(const DeviceResults& results) {
@@ -117,26 +117,26 @@ std::string counts_text(const DeviceResults& results) {
     return distinct_faults(results.cases_where(which)).size();
   };
   const std::size_t known = faults(is_excused_finding);
-  return fmt::format(
+  return std::format(
       "{}; {}{}", status_counts(results.cases),
       counted(faults(is_counted_finding), known > 0 ? "new fault" : "distinct fault"),
-      known > 0 ? fmt::format(", {} known", known) : "");
+      known > 0 ? std::format(", {} known", known) : "");
 }
 
 void print_fault(std::ostream& out, const std::string& prefix, const Fault& fault,
                  const RerunSettings& settings, const DeviceInfo& device) {
   const CaseResult& shown = *fault.cases.front();
-  out << fmt::format("\n{:8} {}\n", prefix + std::string(name_of(shown.status)),
+  out << std::format("\n{:8} {}\n", prefix + std::string(name_of(shown.status)),
                      printable(fault.title()));
   auto lines = evidence(shown);
   if (fault.cases.size() > 1) lines.emplace_back("seen in", fault.extent());
   lines.emplace_back("rerun", rerun_command(settings, device, shown));
-  for (const auto& [label, text] : lines) out << fmt::format("  {:10}{}\n", label, printable(text));
+  for (const auto& [label, text] : lines) out << std::format("  {:10}{}\n", label, printable(text));
 }
 
 void print_briefly(std::ostream& out, std::string_view label, const std::vector<Fault>& faults) {
   for (const Fault& fault : faults) {
-    out << fmt::format("{:9}{} ({})\n", label, printable(fault.title()),
+    out << std::format("{:9}{} ({})\n", label, printable(fault.title()),
                        counted(fault.cases.size(), "case"));
   }
 }
@@ -146,7 +146,7 @@ void print_reasons(std::ostream& out, std::string_view label,
   std::map<std::string, std::size_t> reasons;
   for (const CaseResult* result : cases) ++reasons[result->reason];
   for (const auto& [reason, count] : reasons)
-    out << fmt::format("{} {}: {}\n", label, counted(count, "case"), printable(reason));
+    out << std::format("{} {}: {}\n", label, counted(count, "case"), printable(reason));
 }
 
 // What changed comes last, where the eye lands.
@@ -171,7 +171,7 @@ void print_device_summary(std::ostream& out, const RerunSettings& settings,
   for (const CaseResult& result : results.cases) {
     if (!is_finding(result.status) && !result.diagnosis.empty())
       out << printable(
-                 fmt::format("under {}, {}", part_of(result.id, kFlagsPart), result.diagnosis))
+                 std::format("under {}, {}", part_of(result.id, kFlagsPart), result.diagnosis))
           << '\n';
   }
   for (const std::string& note : results.notes) out << "note: " << printable(note) << '\n';
@@ -187,17 +187,17 @@ std::string verdict_text(const RunResults& run) {
   const std::size_t invalid =
       count_cases(run, [](const CaseResult& result) { return result.status == Status::Invalid; });
   if (!has_baseline && invalid > 0) {
-    return fmt::format("The kernel is at fault in {}, and {}.", counted(invalid, "case"),
+    return std::format("The kernel is at fault in {}, and {}.", counted(invalid, "case"),
                        regressions == invalid
                            ? "no driver is to blame"
-                           : fmt::format("a driver in {}", regressions - invalid));
+                           : std::format("a driver in {}", regressions - invalid));
   }
   if (!has_baseline)
     return regressions == 0
                ? "No findings."
-               : fmt::format("Driver faults found, in {}.", counted(regressions, "case"));
+               : std::format("Driver faults found, in {}.", counted(regressions, "case"));
   const std::size_t fixed = count_cases(run, standing_is(Standing::Fixed));
-  return fmt::format("{}{}.",
+  return std::format("{}{}.",
                      regressions == 0 ? "Nothing new since the baseline"
                                       : counted(regressions, "case") + " worse than the baseline",
                      fixed == 0 ? "" : "; " + counted(fixed, "case") + " fixed");
@@ -210,7 +210,7 @@ void print_verdict(std::ostream& out, const RunResults& run, const std::filesyst
     return is_counted_finding(result) && result.status != Status::Invalid;
   };
   if (count_cases(run, is_news_for_vendor) > 0)
-    out << printable(fmt::format("For the vendor: clgauge repro {} --out {}",
+    out << printable(std::format("For the vendor: clgauge repro {} --out {}",
                                  shell_word(folder.string()),
                                  shell_word((folder / "bugs").string())))
         << '\n';
@@ -220,7 +220,7 @@ void print_verdict(std::ostream& out, const RunResults& run, const std::filesyst
 std::string system_name() {
   utsname system{};
   uname(&system);
-  return fmt::format("{} {} {}", system.sysname, system.release, system.machine);
+  return std::format("{} {} {}", system.sysname, system.release, system.machine);
 }
 
 ExitStatus exit_status(const RunResults& run) {

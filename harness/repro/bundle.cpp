@@ -1,8 +1,7 @@
 #include "harness/repro/bundle.hpp"
 
-#include <fmt/core.h>
-
 #include <boost/algorithm/string/trim.hpp>
+#include <format>
 #include <fstream>
 
 #include "harness/files.hpp"
@@ -25,9 +24,8 @@ std::string setting_in(const char* file, std::string_view key) {
   std::ifstream lines(file);
   for (std::string line; std::getline(lines, line);) {
     if (line.starts_with(key))
-      return boost::trim_copy_if(line.substr(key.size()), [](char c) {
-        return std::string_view(" \t:=\"").find(c) != std::string_view::npos;
-      });
+      return boost::trim_copy_if(line.substr(key.size()),
+                                 [](char c) { return std::string_view(" \t:=\"").contains(c); });
   }
   return "unknown";
 }
@@ -43,7 +41,7 @@ std::string environment_text(const DeviceInfo& device) {
                                      {"system", setting_in("/etc/os-release", "PRETTY_NAME")},
                                      {"kernel", system_name()},
                                      {"processor", setting_in("/proc/cpuinfo", "model name")}})
-    text += fmt::format("{:13}{}\n", label, printable(value));
+    text += std::format("{:13}{}\n", label, printable(value));
   return without_private_names(text + driver_variables());
 }
 
@@ -75,7 +73,7 @@ void archive(const fs::path& folder) {
                                                "--sort=name", "-czf", name + ".tar.gz", name},
                                               folder.parent_path(), 600s);
   if (!tar || tar->status != 0)
-    throw std::runtime_error(fmt::format("cannot write {}.tar.gz: {}", folder.string(),
+    throw std::runtime_error(std::format("cannot write {}.tar.gz: {}", folder.string(),
                                          tar ? tar->output : "tar is not installed"));
 }
 

@@ -1,13 +1,13 @@
 #include "harness/repro/call_specimen.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 
 #include "harness/inputs/literals.hpp"
 #include "harness/judge/diagnosis.hpp"
 #include "harness/kernel/kernel_example.hpp"
 #include "harness/report/evidence.hpp"
+#include "reference/formatting.hpp"
 
 namespace clgauge {
 namespace {
@@ -46,13 +46,13 @@ std::string statements_of(const CallSample& sample, const CallRule& rule, std::s
   const SampleCall& call = sample.calls[number];
   std::vector<std::string> lines{
       "const size_t i = get_global_id(0)" +
-      (number == 0 ? "" : fmt::format(" + {}", number * sample.work_items))};
+      (number == 0 ? "" : std::format(" + {}", number * sample.work_items))};
   for (std::size_t i = 0; i < overload.operands.size(); ++i) {
     if (overload.half_access() == HalfAccess::Load && i == 0) {
       lines.emplace_back("__global const half* x = xs");
     } else if (!call.is_literal[i]) {
       lines.push_back(
-          fmt::format("const {0} {1} = {1}s[i]", overload.operands[i].name(), kOperandNames[i]));
+          std::format("const {0} {1} = {1}s[i]", overload.operands[i].name(), kOperandNames[i]));
     }
   }
   if (overload.results.size() > 1)
@@ -62,22 +62,23 @@ std::string statements_of(const CallSample& sample, const CallRule& rule, std::s
   lines.push_back((overload.half_access() == HalfAccess::Store ? "" : "results[i] = ") +
                   call_text(rule, call));
   if (overload.results.size() > 1) lines.emplace_back("seconds[i] = second");
-  return sample.calls.size() == 1 ? fmt::format("  {};\n", fmt::join(lines, ";\n  "))
-                                  : fmt::format("  {{ {}; }}\n", fmt::join(lines, "; "));
+  return sample.calls.size() == 1 ? std::format("  {};\n", join(lines, ";\n  "))
+                                  : std::format("  {{ {}; }}\n", join(lines, "; "));
 }
 
 std::string source_of(const CallSample& sample, const CallRule& rule, const std::string& kernel) {
   const Overload& overload = sample.overload;
   std::vector<std::string> parameters;
+  parameters.reserve(overload.results.size());
   for (std::size_t r = 0; r < overload.results.size(); ++r) {
-    parameters.push_back(fmt::format(
+    parameters.push_back(std::format(
         "__global {}* {}",
         overload.half_access() == HalfAccess::Store ? "half" : overload.results[r].name(),
         kResultNames[r]));
   }
   for (std::size_t i = 0; i < overload.operands.size(); ++i) {
     if (comes_from_memory(sample, i))
-      parameters.push_back(fmt::format(
+      parameters.push_back(std::format(
           "__global const {}* {}s",
           overload.half_access() == HalfAccess::Load ? "half" : overload.operands[i].name(),
           kOperandNames[i]));
@@ -85,9 +86,9 @@ std::string source_of(const CallSample& sample, const CallRule& rule, const std:
   std::string source;
   for (const Format* format : {&kDouble, &kHalf}) {
     if (overload.computes_in(*format))
-      source += fmt::format("#pragma OPENCL EXTENSION cl_khr_fp{} : enable\n", 8 * format->bytes);
+      source += std::format("#pragma OPENCL EXTENSION cl_khr_fp{} : enable\n", 8 * format->bytes);
   }
-  source += fmt::format("__kernel void {}({}) {{\n", kernel, fmt::join(parameters, ", "));
+  source += std::format("__kernel void {}({}) {{\n", kernel, join(parameters, ", "));
   for (std::size_t number = 0; number < sample.calls.size(); ++number)
     source += statements_of(sample, rule, number);
   return source + "}\n";
@@ -98,19 +99,20 @@ std::string operands_text(const Overload& overload, const LaneOperands& operands
   for (std::size_t i = 0; i < overload.operands.size(); ++i) {
     const auto& [format, lanes, stride] = overload.operands[i];
     std::vector<std::string> numbers;
+    numbers.reserve(lanes);
     for (std::size_t lane = 0; lane < lanes; ++lane)
       numbers.push_back(
           with_decimal(number_text(scalar_of(*format), format->value(operands[lane][i]))));
-    texts.push_back(fmt::format("{} = {}{}{}", kOperandNames[i], lanes > 1 ? "{" : "",
-                                fmt::join(numbers, ", "), lanes > 1 ? "}" : ""));
+    texts.push_back(std::format("{} = {}{}{}", kOperandNames[i], lanes > 1 ? "{" : "",
+                                join(numbers, ", "), lanes > 1 ? "}" : ""));
   }
-  return fmt::format("{}", fmt::join(texts, ", "));
+  return join(texts, ", ");
 }
 
 Specimen specimen_of(const CallSample& sample, const CallRule& rule) {
   const Overload& overload = sample.overload;
   const std::size_t elements = sample.calls.size() * sample.work_items;
-  std::string kernel = fmt::format("probe_{}_{}", overload.function->name,
+  std::string kernel = std::format("probe_{}_{}", overload.function->name,
                                    ValueShape{overload.type, overload.width}.name());
   std::ranges::replace(kernel, '.', '_');
   Specimen specimen{source_of(sample, rule, kernel),
@@ -245,11 +247,11 @@ class CallExaminer {
       found.binds = false;
     }
     if (found.wrong.empty()) found.rule = rule_.citation(operands, which);
-    const std::string lane = shape.lanes == 1 ? "" : fmt::format("lane {} of ", which.lane);
+    const std::string lane = shape.lanes == 1 ? "" : std::format("lane {} of ", which.lane);
     found.wrong.push_back(
-        {fmt::format("{}{}{}", which.result == 1 ? "the second result in " : "", lane,
+        {std::format("{}{}{}", which.result == 1 ? "the second result in " : "", lane,
                      call_text(rule_, sample_.calls[element / sample_.work_items])) +
-             (sample_.work_items > 1 ? fmt::format(" in work-item {}", element % sample_.work_items)
+             (sample_.work_items > 1 ? std::format(" in work-item {}", element % sample_.work_items)
                                      : ""),
          output});
   }

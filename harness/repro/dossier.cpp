@@ -54,7 +54,7 @@ void try_variations(Laboratory& laboratory, const Shrunk& shrunk, Dossier& dossi
   };
   for (const std::string& word : words_of(options))
     try_options("without " + word, without_option(options, word));
-  if (options.find("-cl-opt-disable") == std::string::npos)
+  if (!options.contains("-cl-opt-disable"))
     try_options("with -cl-opt-disable", options + (options.empty() ? "" : " ") + "-cl-opt-disable");
   for (const auto& [type, candidate] : shrunk.other_widths)
     dossier.variations.push_back({"as " + type, outcome_of(laboratory, candidate, dossier, false)});
@@ -85,7 +85,7 @@ std::optional<Dossier> investigate(const Investigation& investigation) {
     dossier.last_good_driver = investigation.recorded.baseline_driver;
   const bool is_costly = dossier.sighting.symptom == Manifestation::Hangs ||
                          dossier.sighting.symptom == Manifestation::Crashes;
-  for (; dossier.tries < (is_costly ? 3 : 10); ++dossier.tries)
+  for (; dossier.tries < (is_costly ? 3U : 10U); ++dossier.tries)
     dossier.repeats +=
         laboratory.observe(laboratory.best()).symptom == dossier.sighting.symptom ? 1 : 0;
   const Trial last = laboratory.observe(laboratory.best(), true).trial;

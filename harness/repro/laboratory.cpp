@@ -1,7 +1,5 @@
 #include "harness/repro/laboratory.hpp"
 
-#include <fmt/format.h>
-
 #include "harness/kernel/kernel_example.hpp"
 #include "harness/report/evidence.hpp"
 #include "harness/text.hpp"
@@ -98,7 +96,7 @@ bool Laboratory::accepts(const std::optional<Candidate>& candidate, bool has_oth
 std::string without_option(const std::string& options, const std::string& word) {
   std::vector<std::string> words = words_of(options);
   std::erase(words, word);
-  return fmt::format("{}", fmt::join(words, " "));
+  return join(words, " ");
 }
 
 }  // namespace clgauge

@@ -10,6 +10,8 @@
 #include <filesystem>
 #include <vector>
 
+#include "reference/formatting.hpp"
+
 namespace clgauge {
 namespace {
 
@@ -76,7 +78,7 @@ std::string driver_variables() {
       lines.push_back(std::string("variable     ") + *entry + '\n');
   }
   std::ranges::sort(lines);
-  return boost::join(lines, "");
+  return join(lines, "");
 }
 
 }  // namespace clgauge

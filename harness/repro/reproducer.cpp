@@ -1,13 +1,14 @@
 #include "harness/repro/reproducer.hpp"
 
-#include <fmt/format.h>
-
 #include <boost/algorithm/string/replace.hpp>
+
+#include <format>
 
 #include "harness/embedded.hpp"
 #include "harness/isolate/worker.hpp"
 #include "harness/launch/poison.hpp"
 #include "reference/evaluator/integer_arithmetic.hpp"
+#include "reference/formatting.hpp"
 
 namespace clgauge {
 namespace {
@@ -25,7 +26,7 @@ std::string c_string(std::string_view text) {
       literal += {'\\', c};
     } else {
       literal += c >= ' ' && c <= '~' ? std::string(1, c)
-                                      : fmt::format("\\{:03o}", static_cast<unsigned char>(c));
+                                      : std::format("\\{:03o}", static_cast<unsigned char>(c));
     }
   }
   return literal + '"';
@@ -37,37 +38,37 @@ std::string argument_tables(const Specimen& specimen) {
   std::string rows;
   for (std::size_t i = 0; i < specimen.launch.arguments.size(); ++i) {
     const auto& [size, bytes, space] = specimen.launch.arguments[i];
-    rows += fmt::format("    {{{}, {}, {}, {}}},\n", c_string(specimen.argument_names[i]),
+    rows += std::format("    {{{}, {}, {}, {}}},\n", c_string(specimen.argument_names[i]),
                         kPassings.at(static_cast<std::size_t>(space)), size,
-                        bytes.empty() ? "NULL" : fmt::format("bytes_{}", i));
+                        bytes.empty() ? "NULL" : std::format("bytes_{}", i));
     if (bytes.empty()) continue;
-    arrays += fmt::format("static const unsigned char bytes_{}[] = {{", i);
+    arrays += std::format("static const unsigned char bytes_{}[] = {{", i);
     for (std::size_t at = 0; at < size; ++at)
-      arrays += fmt::format("{}0x{:02x},", at % 16 == 0 ? "\n    " : " ",
+      arrays += std::format("{}0x{:02x},", at % 16 == 0 ? "\n    " : " ",
                             std::to_integer<int>(bytes[at]));
     arrays += "};\n";
   }
-  return fmt::format("{}static const struct argument arguments[] = {{\n{}    {{0}}}};\n", arrays,
+  return std::format("{}static const struct argument arguments[] = {{\n{}    {{0}}}};\n", arrays,
                      rows);
 }
 
 std::string check_row(const Check& check) {
   const evaluator::Scalar type = check.output.type;
   const auto bits = [&](Real number) {
-    return fmt::format("{:#x}ULL",
+    return std::format("{:#x}ULL",
                        type.floating
                            ? type.format().encode(number)
                            : static_cast<Bits>(static_cast<evaluator::Wide>(number)) & type.mask());
   };
   std::vector<std::string> runs;
   for (const Interval& run : permitted_runs(check.output))
-    runs.push_back(fmt::format("{{{}, {}}}", bits(run.low), bits(run.high)));
+    runs.push_back(std::format("{{{}, {}}}", bits(run.low), bits(run.high)));
   const char kind = type.floating ? 'f' : "ui"[type.is_signed];
-  return fmt::format("    {{{}, {}, {}, '{}', {}, {}, {}, {{{}}}}},\n", c_string(check.label),
+  return std::format("    {{{}, {}, {}, '{}', {}, {}, {}, {{{}}}}},\n", c_string(check.label),
                      evaluator::object_at(check.output.address) - 1,
                      evaluator::offset_at(check.output.address), kind, type.bytes(),
                      bits(check.output.real.value_or(check.output.bounds().low)), runs.size(),
-                     fmt::join(runs, ", "));
+                     join(runs, ", "));
 }
 
 }  // namespace
@@ -95,9 +96,9 @@ std::string reproducer_source(const DeviceInfo& device, const Specimen& specimen
   const bool hangs_in_launch =
       sighting.symptom == Manifestation::Hangs && sighting.trial.what.ends_with("launch");
   const char* const origin = offline == ImageKind::Spirv ? "SPIRV" : "BINARY";
-  std::string data = fmt::format(
+  std::string data = std::format(
       "static const enum symptom symptom = {};\nstatic const enum origin origin = {};\nstatic "
-      "const unsigned seconds_allowed = {}, seconds_once_compiled = {};\n",
+      "const unsigned seconds_allowed = {:.0f}, seconds_once_compiled = {:.0f};\n",
       kSymptoms.at(static_cast<std::size_t>(sighting.symptom)), offline ? origin : "SOURCE",
       std::ceil((hangs_in_launch ? timeouts.launch : timeouts.build).count()),
       hangs_in_launch ? std::ceil(patience_with_hangs(timeouts).count() / kPoisons.size()) : 0);
@@ -107,11 +108,11 @@ std::string reproducer_source(const DeviceInfo& device, const Specimen& specimen
         {"options", specimen.options},
         {"load_options", offline ? options_at_load(*offline, specimen.options) : specimen.options},
         {"kernel_name", specimen.kernel}})
-    data += fmt::format("static const char {}[] = {};\n", name, c_string(text));
-  data += fmt::format("static const char source[] =\n    {};\n", c_string(specimen.source));
-  data += fmt::format("static const size_t global_size[] = {{{}}}, local_size[] = {{{}}};\n",
-                      fmt::join(std::span(launch.global).first(launch.dimensions), ", "),
-                      fmt::join(std::span(launch.local).first(launch.dimensions), ", "));
+    data += std::format("static const char {}[] = {};\n", name, c_string(text));
+  data += std::format("static const char source[] =\n    {};\n", c_string(specimen.source));
+  data += std::format("static const size_t global_size[] = {{{}}}, local_size[] = {{{}}};\n",
+                      join(std::span(launch.global).first(launch.dimensions), ", "),
+                      join(std::span(launch.local).first(launch.dimensions), ", "));
   data += argument_tables(specimen) + "static const char *const inputs[] = {\n";
   for (const std::string& input : specimen.inputs) data += "    " + c_string(input) + ",\n";
   data += "    NULL};\nstatic const struct check checks[] = {\n";
@@ -120,7 +121,8 @@ std::string reproducer_source(const DeviceInfo& device, const Specimen& specimen
 
   std::string caches;
   for (const auto& [name, value] : kCacheSwitches)
-    caches += fmt::format("  setenv(\"{}\", \"{}\", 1);\n", name, value);
+    caches += std::format("  setenv(\"{}\", \"{}\", 1);\n", name, value);
+  // It is C99, so that a vendor can build it with any compiler.
   std::string source(embedded_file("harness/repro/repro.c.in"));
   boost::replace_first(source, "$CACHES", caches);
   boost::replace_first(source, "$LOAD",

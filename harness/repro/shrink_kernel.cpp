@@ -1,6 +1,5 @@
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 #include <numeric>
 
 #include "harness/errors.hpp"
@@ -35,7 +34,7 @@ struct KernelSample {
 };
 
 std::string joined_lines(const std::vector<std::string>& lines) {
-  return fmt::format("{}\n", fmt::join(lines, "\n"));
+  return std::format("{}\n", join(lines, "\n"));
 }
 
 // Calls `visit(leaf, offset)` for each number in an argument.
@@ -55,8 +54,8 @@ std::string input_text(const evaluator::Parameter& parameter, const std::vector<
       numbers.push_back(
           with_decimal(number_text(type, evaluator::number_at(&bytes[offset], type))));
   });
-  if (count > kShownNumbers) numbers.push_back(fmt::format("and {} more", count - kShownNumbers));
-  return fmt::format("{} = {}", parameter.name, fmt::join(numbers, ", "));
+  if (count > kShownNumbers) numbers.push_back(std::format("and {} more", count - kShownNumbers));
+  return std::format("{} = {}", parameter.name, join(numbers, ", "));
 }
 
 Examination examine_kernel(const KernelModel& model, const Readback& readback) {
@@ -168,7 +167,7 @@ class KernelShrinker {
     const std::vector<Check>& wrong = laboratory_.sighting().examination.wrong;
     if (sample_.probe->is_expression && !wrong.empty())
       change([&, item = wrong[0].output.item](KernelSample& next) { give_all(next.launch, item); });
-    const bool has_fixed_group = sample_.source.find("reqd_work_group_size") != std::string::npos;
+    const bool has_fixed_group = sample_.source.contains("reqd_work_group_size");
     for (std::size_t d = 0; d < sample_.launch.dimensions; ++d) {
       for (std::size_t size = has_fixed_group ? sample_.launch.local[d] : 1;
            size < sample_.launch.global[d]; size *= 2) {
@@ -194,8 +193,7 @@ class KernelShrinker {
   }
 
   [[nodiscard]] bool may_remove(const std::vector<std::string>& lines, std::size_t number) const {
-    const bool is_frame =
-        lines[number].find("__kernel") != std::string::npos || number + 1 == lines.size();
+    const bool is_frame = lines[number].contains("__kernel") || number + 1 == lines.size();
     return !is_frame && !must_stay(lines[number], sample_.source);
   }
 
@@ -247,10 +245,10 @@ class KernelShrinker {
     std::vector<std::string> lines = code_lines(sample_.source);
     const auto needs_them = [](const auto& entry) {
       const std::string& code = entry.second.code;
-      return code.find("double") != std::string::npos || code.find("half") != std::string::npos;
+      return code.contains("double") || code.contains("half");
     };
     const auto is_for_floats = [](const std::string& line) {
-      return enables_extension(line) && line.find("cl_khr_fp") != std::string::npos;
+      return enables_extension(line) && line.contains("cl_khr_fp");
     };
     if (std::ranges::none_of(sample_.probe->translations, needs_them) &&
         std::erase_if(lines, is_for_floats) > 0)
@@ -259,7 +257,7 @@ class KernelShrinker {
 
   // Inner ones first.
   void resolve_conditionals() {
-    if (sample_.source.find("CLGAUGE_REFERENCE") != std::string::npos) return;
+    if (sample_.source.contains("CLGAUGE_REFERENCE")) return;
     for (std::size_t number = code_lines(sample_.source).size(); number-- > 0;) {
       for (const std::vector<std::string>& lines :
            without_conditional(code_lines(sample_.source), number)) {
@@ -326,7 +324,7 @@ std::string without_preprocessing(const std::string& options) {
         !word.starts_with("-D"))
       kept.push_back(word);
   }
-  return fmt::format("{}", fmt::join(kept, " "));
+  return join(kept, " ");
 }
 
 }  // namespace

@@ -12,17 +12,27 @@
 namespace clgauge {
 namespace {
 
-std::string without_comments(const std::string& source) {
+// Of the comment, string or character constant that `code` starts with; otherwise 1.
+std::size_t length_of_first(std::string_view code) {
+  if (code.starts_with("/*")) return std::min(code.find("*/", 2), code.size()) + 2;
+  const bool is_quoted = code.starts_with('"') || code.starts_with('\'');
+  if (!is_quoted && !code.starts_with("//")) return 1;
+  std::size_t end = 1;
+  while (end < code.size() && code[end] != '\n' && !(is_quoted && code[end] == code[0])) {
+    const std::string_view rest = code.substr(end);
+    end += rest.starts_with("\\\n") || (is_quoted && rest.starts_with('\\')) ? 2 : 1;
+  }
+  if (!is_quoted) return end;
+  // A lone apostrophe, as in an #error, opens nothing.
+  return end < code.size() && code[end] == code[0] ? end + 1 : 1;
+}
+
+std::string without_comments(std::string_view source) {
   std::string code;
-  for (std::size_t at = 0; at < source.size();) {
-    const std::string_view rest = std::string_view(source).substr(at);
-    std::size_t end = at + 1;
-    if (rest.starts_with("//")) end = source.find('\n', at);
-    if (rest.starts_with("/*")) end = std::min(source.find("*/", at + 2), source.size()) + 2;
-    if (rest.starts_with('"'))
-      end = std::min(source.find_first_of("\"\n", at + 1), source.size()) + 1;
-    code += rest.starts_with("//") || rest.starts_with("/*") ? " " : rest.substr(0, end - at);
-    at = end;
+  while (!source.empty()) {
+    const std::string_view first = source.substr(0, length_of_first(source));
+    code += first.starts_with("//") || first.starts_with("/*") ? " " : first;
+    source.remove_prefix(first.size());
   }
   return code;
 }
@@ -38,7 +48,7 @@ std::vector<std::string> outermost_parts(const std::string& inside, std::string_
   for (const char c : inside) {
     depth += static_cast<int>(c == '(' || c == '[' || c == '{') -
              static_cast<int>(c == ')' || c == ']' || c == '}');
-    if (depth == 0 && separators.find(c) != std::string_view::npos) {
+    if (depth == 0 && separators.contains(c)) {
       parts.emplace_back();
     } else {
       parts.back() += c;
@@ -97,9 +107,8 @@ bool must_stay(const std::string& line, const std::string& source) {
   const std::string directive = directive_of(line);
   return !directive.empty() &&
          (enables_extension(line) || is_conditional(line) || directive.starts_with("undef") ||
-          directive.find("M_PI") != std::string::npos ||
-          directive.find("_VERSION__") != std::string::npos ||
-          source.find("CLGAUGE_REFERENCE") != std::string::npos);
+          directive.contains("M_PI") || directive.contains("_VERSION__") ||
+          source.contains("CLGAUGE_REFERENCE"));
 }
 
 bool enables_extension(const std::string& line) {
@@ -148,12 +157,12 @@ std::optional<std::string> without_parameter(const std::string& source, const st
   std::vector<std::string> parameters = outermost_parts(list, ",");
   if (parameters.size() != count) return std::nullopt;
   parameters.erase(parameters.begin() + position);
-  return header.prefix().str() + header.str() + trimmed(boost::join(parameters, ",")) +
+  return header.prefix().str() + header.str() + trimmed(join(parameters, ",")) +
          rest.substr(list.size());
 }
 
 std::vector<std::string> simpler_lines(const std::string& line) {
-  if (trimmed(line).starts_with('#') || line.find("__kernel") != std::string::npos) return {};
+  if (trimmed(line).starts_with('#') || line.contains("__kernel")) return {};
   std::set<std::string> edits;
   std::vector<std::size_t> open;
   std::size_t statement = line.find_first_not_of(' ');

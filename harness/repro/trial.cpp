@@ -16,7 +16,7 @@ std::string in_hex(const Bytes& bytes) {
 template <class Bytes>
 Bytes from_hex(const Json& text) {
   const std::string bytes = boost::algorithm::unhex(text.get<std::string>());
-  const auto* const first = reinterpret_cast<const typename Bytes::value_type*>(bytes.data());
+  const auto* const first = reinterpret_cast<const Bytes::value_type*>(bytes.data());
   return Bytes(first, first + bytes.size());
 }
 

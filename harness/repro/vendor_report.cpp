@@ -1,8 +1,8 @@
 #include "harness/repro/vendor_report.hpp"
 
-#include <fmt/format.h>
-
 #include <boost/algorithm/string/replace.hpp>
+
+#include <format>
 
 #include "harness/kernel/kernel_example.hpp"
 #include "harness/report/evidence.hpp"
@@ -16,7 +16,7 @@ namespace {
 std::string plain(const std::string& text) {
   std::string escaped;
   for (const char c : printable(text)) {
-    if (std::string_view("\\`*<>[]|&@#~$!").find(c) != std::string_view::npos) escaped += '\\';
+    if (std::string_view("\\`*<>[]|&@#~$!").contains(c)) escaped += '\\';
     escaped += c;
   }
   return escaped;
@@ -25,20 +25,20 @@ std::string plain(const std::string& text) {
 // The fence is longer than any run of backquotes inside.
 std::string fenced(const std::string& text, const char* language = "text") {
   std::string fence = "```";
-  while (text.find(fence) != std::string::npos) fence += '`';
+  while (text.contains(fence)) fence += '`';
   std::string lines;
   for (std::size_t start = 0; start < text.size();) {
     const std::size_t end = std::min(text.find('\n', start), text.size());
     lines += printable(std::string_view(text).substr(start, end - start)) + '\n';
     start = end + 1;
   }
-  return fmt::format("{0}{1}\n{2}{0}\n", fence, language, lines);
+  return std::format("{0}{1}\n{2}{0}\n", fence, language, lines);
 }
 
 std::string table(const char* heading, const std::vector<Variation>& rows) {
-  std::string text = fmt::format("| {} | Result |\n|---|---|\n", heading);
+  std::string text = std::format("| {} | Result |\n|---|---|\n", heading);
   for (const Variation& row : rows)
-    text += fmt::format("| {} | {} |\n", plain(row.change), plain(row.outcome));
+    text += std::format("| {} | {} |\n", plain(row.change), plain(row.outcome));
   return text;
 }
 
@@ -53,7 +53,7 @@ std::string headline(const Dossier& dossier) {
   if (what.empty())
     what = is_violation(dossier) ? "a result is outside what the specification permits"
                                  : "a result is plainly wrong";
-  return fmt::format("{}{}: {}", is_violation(dossier) ? "" : "likely bug in ",
+  return std::format("{}{}: {}", is_violation(dossier) ? "" : "likely bug in ",
                      part_of(dossier.finding.id, kFunctionPart), what);
 }
 
@@ -78,9 +78,9 @@ std::string rule_text(const Dossier& dossier) {
 std::string values_text(const Dossier& dossier) {
   std::string text;
   for (const std::string& input : dossier.specimen.inputs)
-    text += fmt::format("input      {}\n", input);
+    text += std::format("input      {}\n", input);
   if (dossier.sighting.examination.wrong.empty())
-    return fenced(text + fmt::format("expected   {}\nactual     {}\n",
+    return fenced(text + std::format("expected   {}\nactual     {}\n",
                                      dossier.sighting.symptom == Manifestation::Builds
                                          ? "the build fails"
                                          : "the kernel builds and runs",
@@ -95,18 +95,17 @@ std::string values_text(const Dossier& dossier) {
                        ? number(run.low)
                        : number(run.low) + " to " + number(run.high));
   return fenced(text +
-                fmt::format("output     {}\nexpected   {}\n{:11}{}\nactual     {}\n", label,
+                std::format("output     {}\nexpected   {}\n{:11}{}\nactual     {}\n", label,
                             number(output.real.value_or(output.bounds().low)),
-                            is_violation(dossier) ? "permitted" : "plausible",
-                            fmt::join(runs, ", or "),
+                            is_violation(dossier) ? "permitted" : "plausible", join(runs, ", or "),
                             boost::replace_first_copy(dossier.sighting.text(), "wrong: ", "")));
 }
 
 std::string extent_text(const Dossier& dossier) {
   const CaseResult& finding = dossier.finding;
-  std::string text = fmt::format("It came in {} of {} tries.", dossier.repeats, dossier.tries);
+  std::string text = std::format("It came in {} of {} tries.", dossier.repeats, dossier.tries);
   if (finding.failed > 0 && finding.worst)
-    text += fmt::format(" In the test that found it, {} of {} were wrong.",
+    text += std::format(" In the test that found it, {} of {} were wrong.",
                         with_separators(finding.failed), counted(finding.checked, "result"));
   text += dossier.last_good_driver.empty()
               ? " No earlier good version is known."
@@ -118,8 +117,8 @@ std::string extent_text(const Dossier& dossier) {
   std::vector<Variation> kinds;
   kinds.reserve(finding.kinds.size());
   for (const FailureKind& kind : finding.kinds) {
-    kinds.push_back({fmt::format("{} ({})", kind.kind, counted(kind.count, "result")),
-                     fmt::format("{} gives {}, not {}", fmt::join(kind.first.inputs, ", "),
+    kinds.push_back({std::format("{} ({})", kind.kind, counted(kind.count, "result")),
+                     std::format("{} gives {}, not {}", join(kind.first.inputs, ", "),
                                  kind.first.got, kind.first.expected)});
   }
   return text +
@@ -133,13 +132,13 @@ std::string vendor_report(const Dossier& dossier, const std::string& environment
                           const std::string& confirmation, const std::string& output) {
   const Specimen& specimen = dossier.specimen;
   const auto sizes = [&](const evaluator::Extent& extent) {
-    return fmt::format("{}", fmt::join(std::span(extent).first(specimen.launch.dimensions), " x "));
+    return join(std::span(extent).first(specimen.launch.dimensions), " x ");
   };
   std::string text =
-      fmt::format("# {} ({}, driver {})\n\n## What goes wrong\n\n", plain(headline(dossier)),
+      std::format("# {} ({}, driver {})\n\n## What goes wrong\n\n", plain(headline(dossier)),
                   plain(dossier.device.platform), plain(dossier.device.driver));
   text += fenced(specimen.source, "c");
-  text += fmt::format(
+  text += std::format(
       "\nBuilt with {}, and launched with a global size of {} and a local size of {}:\n\n",
       specimen.options.empty() ? "no options" : plain(specimen.options),
       sizes(specimen.launch.global), sizes(specimen.launch.local));
@@ -164,7 +163,7 @@ std::string vendor_report(const Dossier& dossier, const std::string& environment
   text += "## When it happens\n\n" + extent_text(dossier) + "\n## Environment\n\n" +
           fenced(environment);
   return text +
-         fmt::format("\nFound by clgauge " CLGAUGE_VERSION " in {}.\n", plain(dossier.finding.id));
+         std::format("\nFound by clgauge " CLGAUGE_VERSION " in {}.\n", plain(dossier.finding.id));
 }
 
 }  // namespace clgauge

@@ -1,7 +1,7 @@
 // Reads a toolchain's TOML file.
-#include <fmt/core.h>
 
 #include <algorithm>
+#include <format>
 
 #include "harness/embedded.hpp"
 #include "harness/files.hpp"
@@ -9,6 +9,13 @@
 #include "harness/toolchain/toolchain.hpp"
 
 namespace clgauge {
+namespace {
+
+std::optional<std::string_view> shipped_description(const std::string& name) {
+  return find_embedded_file("suites/toolchains/" + lowercase(name) + ".toml");
+}
+
+}  // namespace
 
 class ToolchainReader : public TomlReader {
  public:
@@ -29,7 +36,7 @@ class ToolchainReader : public TomlReader {
       if (name == "spellings") toolchain.spellings_ = spellings(value);
     }
     if (toolchain.commands_.empty() || toolchain.version_commands_.empty() ||
-        toolchain.image_.find('.') == std::string::npos)
+        !toolchain.image_.contains('.'))
       refuse(file.source(),
              "a toolchain needs `commands`, `version`, and an `image` such as \"kernel.bin\"");
     return toolchain;
@@ -74,19 +81,22 @@ class ToolchainReader : public TomlReader {
   }
 };
 
+bool Toolchain::is_shipped(const std::string& name) {
+  return shipped_description(name).has_value();
+}
+
 Toolchain Toolchain::load(const ToolchainChoice& choice) {
   constexpr std::size_t kLargestDescription = std::size_t{64} << 10U;
-  const std::optional<std::string_view> shipped =
-      find_embedded_file("suites/toolchains/" + lowercase(choice.name) + ".toml");
+  const std::optional<std::string_view> shipped = shipped_description(choice.name);
   if (!shipped && !std::filesystem::exists(choice.name))
-    throw UsageError(fmt::format("unknown toolchain '{}', and no such file; {}", choice.name,
+    throw UsageError(std::format("unknown toolchain '{}', and no such file; {}", choice.name,
                                  suggestion(choice.name, {"aoc", "intel-emulator", "spirv"})));
   Toolchain toolchain =
       ToolchainReader(choice.name)
           .read(shipped ? std::string(*shipped) : read_user_file(choice.name, kLargestDescription));
   toolchain.board_ = choice.board;
   if (!choice.board.empty() && !toolchain.spellings_.contains("board"))
-    throw UsageError(fmt::format("the toolchain {} takes no --board", choice.name));
+    throw UsageError(std::format("the toolchain {} takes no --board", choice.name));
   return toolchain;
 }
 

@@ -1,8 +1,8 @@
 #include "harness/toolchain/image_folder.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
+#include <ranges>
 #include <utility>
 
 #include "harness/embedded.hpp"
@@ -42,7 +42,7 @@ ImageFolder::ImageFolder(std::filesystem::path path) : path_(std::move(path)) {
     others_ = list.at("others");
   } catch (const std::exception& error) {
     throw UsageError(
-        fmt::format("{} is not a readable list of images: {:.200}", file.string(), error.what()));
+        std::format("{} is not a readable list of images: {:.200}", file.string(), error.what()));
   }
 }
 
@@ -80,7 +80,7 @@ void ImageFolder::compile(const Toolchain& toolchain, const PackedImage& wanted,
          toolchain.compile(std::string(embedded_file("kernels/cl/ilogb_macros.cl")), wanted.options)
              .image.empty());
     if (!is_refused)
-      throw std::runtime_error(fmt::format("an image did not compile; {} ends:\n{}", log.string(),
+      throw std::runtime_error(std::format("an image did not compile; {} ends:\n{}", log.string(),
                                            last_lines(compiled.log)));
     stored.file.clear();
     stored.contents = "the compiler refused the options " + wanted.options;
@@ -119,20 +119,22 @@ void ImageFolder::build(const ToolchainChoice& choice, const std::vector<PackedI
       missing.emplace_back(&image, recipe);
     }
   }
-  out << fmt::format("The selection needs {}: {} to compile, {} already built.",
+  out << std::format("The selection needs {}: {} to compile, {} already built.",
                      counted(wanted.size(), "image"), missing.size(),
                      wanted.size() - missing.size())
-      << std::endl;
+      << '\n'
+      << std::flush;
   if (only_counts) return;
   std::filesystem::create_directories(path_);
   save();
   std::string failures;
   std::size_t number = 0;
   for (const auto& [image, recipe] : missing) {
-    out << printable(fmt::format("Compiling image {} of {}: {}, {}", ++number, missing.size(),
+    out << printable(std::format("Compiling image {} of {}: {}, {}", ++number, missing.size(),
                                  counted(image->parts.size(), "kernel"),
                                  image->options.empty() ? "no options" : image->options))
-        << std::endl;
+        << '\n'
+        << std::flush;
     try {
       compile(toolchain, *image, recipe);
       save();
@@ -144,13 +146,13 @@ void ImageFolder::build(const ToolchainChoice& choice, const std::vector<PackedI
 }
 
 const StoredImage& ImageFolder::image_for(const Task& task, const std::string& source) {
-  const auto image = std::find_if(
-      images_.rbegin(), images_.rend(), [&, part = fingerprint(source)](const StoredImage& stored) {
-        return stored.options == task.options && std::ranges::count(stored.parts, part) != 0;
+  const auto image = std::ranges::find_if(
+      std::views::reverse(images_), [&, part = fingerprint(source)](const StoredImage& stored) {
+        return stored.options == task.options && std::ranges::contains(stored.parts, part);
       });
   if (image == images_.rend()) {
     throw UsageError(
-        fmt::format("{} has no image for {}, or only a stale one from another source or options; "
+        std::format("{} has no image for {}, or only a stale one from another source or options; "
                     "run `clgauge build` with this selection",
                     path_.string(), task.what.id()));
   }
@@ -158,7 +160,7 @@ const StoredImage& ImageFolder::image_for(const Task& task, const std::string& s
   if (is_new) entry->second = is_intact(*image);
   if (!entry->second)
     throw UsageError(
-        fmt::format("the image {} is missing, truncated or changed; copy or build it again",
+        std::format("the image {} is missing, truncated or changed; copy or build it again",
                     (path_ / image->file).string()));
   return *image;
 }

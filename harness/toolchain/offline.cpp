@@ -1,8 +1,7 @@
 #include "harness/toolchain/offline.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 #include <iostream>
 
 #include "harness/embedded.hpp"
@@ -36,7 +35,7 @@ Offline::Offline(const ToolchainChoice& choice, Plan& plan, std::size_t cases_pe
   if (choice.name.empty() && folder.is_empty())
     throw UsageError(choice.images + " holds no images; `clgauge build` makes them");
   if (choice.name.empty() && !choice.board.empty() && choice.board != folder.board())
-    throw UsageError(fmt::format("the images in {} are for the board '{}', not '{}'", choice.images,
+    throw UsageError(std::format("the images in {} are for the board '{}', not '{}'", choice.images,
                                  folder.board(), choice.board));
   target_ = choice.name.empty() ? folder.target() : Toolchain::load(choice).target();
   plan.language = target_.language;
@@ -47,22 +46,22 @@ Offline::Offline(const ToolchainChoice& choice, Plan& plan, std::size_t cases_pe
     folder.build(choice, pack_images(tasks, cases_per_image), only_counts, std::cout);
   for (const Task& task : only_counts ? std::vector<Task>{} : tasks) {
     const std::optional<std::string> source = source_ahead(task);
-    Placement& placement = placements_[task.what.id()] = {
-        "", "its kernels depend on its results, so they cannot be in a prebuilt image"};
+    Placement& placement = placements_[task.what.id()] =
+        std::unexpected("its kernels depend on its results, so they cannot be in a prebuilt image");
     if (!source) continue;
     const StoredImage& image = folder.image_for(task, *source);
-    placement =
-        image.file.empty() ? Placement{"", image.contents} : Placement{folder.path_of(image), ""};
+    placement = image.file.empty() ? std::unexpected(image.contents)
+                                   : Placement(folder.path_of(image).string());
   }
 }
 
 std::optional<std::string> Offline::prepare(Task& task, const DeviceInfo& device) const {
   const auto is_named = [&](const std::string& part) {
-    return lowercase(device.platform).find(lowercase(part)) != std::string::npos;
+    return lowercase(device.platform).contains(lowercase(part));
   };
   if (!target_.platforms.empty() && std::ranges::none_of(target_.platforms, is_named))
-    return fmt::format("the toolchain's images are for a platform named {}",
-                       fmt::join(target_.platforms, " or "));
+    return std::format("the toolchain's images are for a platform named {}",
+                       join(target_.platforms, " or "));
   // An offline compiler cannot know what the device lacks.
   if (const Admission duty = admission(device.capabilities, BuildOptions::parse(task.options));
       duty.duty == Admission::Duty::MustRefuse)
@@ -70,8 +69,9 @@ std::optional<std::string> Offline::prepare(Task& task, const DeviceInfo& device
   if (placements_.empty()) return std::nullopt;
   const auto placement = placements_.find(task.what.id());
   if (placement == placements_.end()) return "it has no prebuilt image";
-  task.image = placement->second.image;
-  return task.image.empty() ? std::optional(placement->second.refusal) : std::nullopt;
+  if (!placement->second) return placement->second.error();
+  task.image = *placement->second;
+  return std::nullopt;
 }
 
 }  // namespace clgauge

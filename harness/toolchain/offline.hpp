@@ -1,6 +1,8 @@
 // Fits a plan to a toolchain or to prebuilt images, before any device is touched.
 #pragma once
 
+#include <expected>
+
 #include "harness/record/results.hpp"
 #include "harness/toolchain/image_folder.hpp"
 
@@ -17,10 +19,8 @@ class Offline {
   std::optional<std::string> prepare(Task& task, const DeviceInfo& device) const;
 
  private:
-  struct Placement {
-    std::string image;
-    std::string refusal;
-  };
+  // The path of a case's image, or why it has none.
+  using Placement = std::expected<std::string, std::string>;
 
   ImageTarget target_;
   std::map<std::string, Placement> placements_;  // by case id

@@ -17,15 +17,14 @@ bool is_shipped_probe(const Task& task) {
 }
 
 void add_case(PackedImage& image, const Task& task, const std::string& source) {
-  if (std::ranges::count(image.parts, fingerprint(source)) != 0) return;
+  if (std::ranges::contains(image.parts, fingerprint(source))) return;
   image.parts.push_back(fingerprint(source));
   image.source += source;
   // One probe's pragma must not reach the next.
-  if (source.find("FP_CONTRACT") != std::string::npos)
-    image.source += "#pragma OPENCL FP_CONTRACT DEFAULT\n";
+  if (source.contains("FP_CONTRACT")) image.source += "#pragma OPENCL FP_CONTRACT DEFAULT\n";
   const std::string_view macros = embedded_file("kernels/cl/ilogb_macros.cl");
   if (!task.what.is_whole_kernel() && task.what.function->name == "ilogb" &&
-      image.source.find(macros) == std::string::npos)
+      !image.source.contains(macros))
     image.source += macros;
 }
 

@@ -18,9 +18,7 @@ std::optional<std::string> objection_to_flags(Session& session, const Task& task
       session, {Case::of_kernel(CaseKind::Kernel, kFlagProbe, task.what.flags), task.options}, 0);
   if (probe.status == Status::Skip) return probe.reason;
   if (is_finding(probe.status)) return std::nullopt;
-  const auto shows = [&](const char* behaviour) {
-    return probe.diagnosis.find(behaviour) != std::string::npos;
-  };
+  const auto shows = [&](const char* behaviour) { return probe.diagnosis.contains(behaviour); };
   const BuildOptions options = BuildOptions::parse(task.options);
   if (options.fpc && !shows("extra bits") && !shows("toward zero"))
     return "the compiler ignores --fpc: a chain of sums is still rounded to nearest at each step";

@@ -1,9 +1,8 @@
 #include "harness/toolchain/toolchain.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
+#include <format>
 
 #include "harness/files.hpp"
 #include "harness/text.hpp"
@@ -16,7 +15,7 @@ ToolRun run_compiler(const std::vector<std::string>& command, const std::filesys
                      std::chrono::duration<double> limit) {
   std::optional<ToolRun> run = run_tool(command, folder, limit);
   if (!run)
-    throw std::runtime_error(fmt::format(
+    throw std::runtime_error(std::format(
         "the toolchain's program {} is not installed, or not on the PATH", command.front()));
   return *run;
 }
@@ -29,7 +28,7 @@ ToolRun ask_compiler(const std::vector<std::string>& command) {
 bool mentions_option(const std::string& help, const std::string& spelling) {
   std::vector<std::string> words;
   boost::split(words, help, !(boost::is_alnum() || boost::is_any_of("-_")));
-  return std::ranges::count(words, spelling.substr(0, spelling.find_first_of("= "))) != 0;
+  return std::ranges::contains(words, spelling.substr(0, spelling.find_first_of("= ")));
 }
 
 }  // namespace
@@ -41,7 +40,7 @@ std::string options_at_load(ImageKind kind, const std::string& options) {
     return kind == ImageKind::Binary || !word.starts_with("-cl-") || word.starts_with("-cl-std") ||
            word == "-cl-single-precision-constant";
   });
-  return boost::join(words, " ");
+  return join(words, " ");
 }
 
 std::string Toolchain::version() const {
@@ -51,7 +50,7 @@ std::string Toolchain::version() const {
     if (run.status == 0) return trimmed(run.output);
     output += run.output;
   }
-  throw std::runtime_error(fmt::format("{} does not tell its version:\n{}",
+  throw std::runtime_error(std::format("{} does not tell its version:\n{}",
                                        version_commands_.front().front(), trimmed(output)));
 }
 
@@ -76,7 +75,7 @@ std::optional<std::vector<Toolchain::Words>> Toolchain::commands_for(
     const std::string& options) const {
   std::optional<Words> all = spelled(board_.empty() ? "no-board" : "board");
   if (!all)
-    throw std::runtime_error(fmt::format("the help text of {} does not say how to name a board",
+    throw std::runtime_error(std::format("the help text of {} does not say how to name a board",
                                          commands_.front().front()));
   for (const std::string& option : words_of(options)) {
     const std::optional<Words> words = spelled(option);
@@ -90,7 +89,7 @@ std::optional<std::vector<Toolchain::Words>> Toolchain::commands_for(
       if (word == "{options}") {
         command.insert(command.end(), all->begin(), all->end());
       } else {
-        command.push_back(boost::replace_all_copy(word, "{options}", boost::join(*all, " ")));
+        command.push_back(boost::replace_all_copy(word, "{options}", join(*all, " ")));
       }
     }
   }
@@ -108,7 +107,7 @@ Compilation Toolchain::compile(const std::string& source, const std::string& opt
     const ToolRun run = run_compiler(command, folder.path(), kLongestCompilation);
     log += run.output;
     if (run.status != 0)
-      return {"", log + fmt::format("\n{} ended with status {}\n", command.front(), run.status)};
+      return {"", log + std::format("\n{} ended with status {}\n", command.front(), run.status)};
   }
   if (!std::filesystem::exists(folder.path() / image_) ||
       std::filesystem::is_empty(folder.path() / image_))

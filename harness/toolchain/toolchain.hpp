@@ -30,6 +30,7 @@ class Toolchain {
  public:
   // Throws UsageError.
   static Toolchain load(const ToolchainChoice& choice);
+  static bool is_shipped(const std::string& name);
 
   [[nodiscard]] ImageKind kind() const { return kind_of_image(image_); }
   [[nodiscard]] std::string extension() const { return image_.substr(image_.rfind('.')); }

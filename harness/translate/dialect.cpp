@@ -11,9 +11,7 @@ std::string Dialect::name() const {
 }
 
 Dialect Dialect::simplest_for(const KernelProbe& probe) const {
-  const auto mentions = [&](const char* word) {
-    return probe.source.find(word) != std::string::npos;
-  };
+  const auto mentions = [&](const char* word) { return probe.source.contains(word); };
   Dialect simplest{12,
                    doubles,
                    halves && mentions("cl_khr_fp16"),

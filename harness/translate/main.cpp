@@ -1,6 +1,6 @@
 // Run by the build: writes the C++ initialiser of one shipped probe, with all its translations.
-#include <fmt/core.h>
 
+#include <format>
 #include <iostream>
 
 #include "harness/files.hpp"
@@ -18,7 +18,7 @@ int main(int argc, char** argv) try {
   std::string rows;
   const auto add_row = [&](const std::string& dialect, const std::string& text,
                            const std::string& errors) {
-    rows += fmt::format("{{\"{}\", \"{}\", R\"probe({})probe\", R\"probe({})probe\"}},\n",
+    rows += std::format("{{\"{}\", \"{}\", R\"probe({})probe\", R\"probe({})probe\"}},\n",
                         probe.name, dialect, text, errors);
   };
   add_row("", probe.source, "");

@@ -1,9 +1,8 @@
 #include "harness/translate/source_file.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
+#include <format>
 #include <map>
 #include <regex>
 #include <set>
@@ -24,7 +23,7 @@ constexpr std::size_t kLongestDirective = 2000;
 std::string line_marker(std::size_t line, const fs::path& file) {
   std::string name = file.filename().string();
   std::ranges::replace_if(name, boost::is_cntrl() || boost::is_any_of("\"\\?"), '_');
-  return fmt::format("#line {} \"{}\"\n", line, name);
+  return std::format("#line {} \"{}\"\n", line, name);
 }
 
 // Whether a block comment is open after this line.
@@ -52,9 +51,9 @@ class Inliner {
     // As a guard, since its first inclusion may be in dead code.
     const bool is_once_only = std::regex_search(text, once);
     const std::string guard =
-        fmt::format("CLGAUGE_ONCE_{}",
+        std::format("CLGAUGE_ONCE_{}",
                     numbers_.try_emplace(fs::canonical(file), numbers_.size()).first->second);
-    if (is_once_only) text_ += fmt::format("#ifndef {0}\n#define {0}\n", guard);
+    if (is_once_only) text_ += std::format("#ifndef {0}\n#define {0}\n", guard);
     add_lines(is_once_only ? std::regex_replace(text, once, "") : text, file);
     if (is_once_only) text_ += "#endif\n";
     open_.erase(fs::canonical(file));
@@ -116,7 +115,7 @@ class Inliner {
     static const std::regex reserved(R"(\b(cl_|cles_|__|FP_FAST_FMA|POCL_)\w*)");
     static const std::regex feature(
         R"(\b(cl_(khr|ext|amd|arm|intel|nv)_|__opencl_c_|FP_FAST_FMA)\w*)");
-    if (line.find("pragma") != std::string::npos) return;
+    if (line.contains("pragma")) return;
     const std::regex& vendor = std::regex_search(line, condition) ? reserved : feature;
     static const std::regex modelled(
         "cl_khr_fp(16|64)|__opencl_c_fp64|__OPENCL_(C_)?VERSION__|__FAST_RELAXED_MATH__|__ENDIAN_"
@@ -141,9 +140,9 @@ std::string definition_lines(const Preprocessing& preprocessing) {
   for (const std::string& definition : preprocessing.definitions) {
     const std::size_t equals = definition.find('=');
     if (equals == 0 || definition.empty() || definition.ends_with('\\') ||
-        definition.find('\n') != std::string::npos)
-      throw UsageError(fmt::format("-D '{}' is not NAME or NAME=VALUE, on one line", definition));
-    start += fmt::format("#undef {}\n#define {} {}\n",
+        definition.contains('\n'))
+      throw UsageError(std::format("-D '{}' is not NAME or NAME=VALUE, on one line", definition));
+    start += std::format("#undef {}\n#define {} {}\n",
                          definition.substr(0, definition.find_first_of("=(")),
                          definition.substr(0, equals),
                          equals == std::string::npos ? "1" : definition.substr(equals + 1));
@@ -165,8 +164,7 @@ std::string self_contained_source(const fs::path& file, const Preprocessing& pre
   const std::string source = inliner.source();
   // Drivers differ on these even under the same options.
   for (const char* name : {"__OPENCL_VERSION__", "__OPENCL_C_VERSION__"}) {
-    if (source.find(name) != std::string::npos)
-      start += fmt::format("#undef {0}\n#define {0} 120\n", name);
+    if (source.contains(name)) start += std::format("#undef {0}\n#define {0} 120\n", name);
   }
   return start + source;
 }

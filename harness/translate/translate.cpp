@@ -1,12 +1,7 @@
 #include "harness/translate/translate.hpp"
 
-#include <fmt/core.h>
-
+#include <format>
 #include <regex>
-#include <sstream>
-
-#include "harness/files.hpp"
-#include "harness/tool.hpp"
 
 namespace clgauge {
 namespace {
@@ -37,56 +32,7 @@ std::string with_free_contraction(const std::string& source) {
   return std::regex_replace(source, on, "clang fp contract(fast)");
 }
 
-// Lines that the evaluator does not read, and one of which names this machine's folders.
-std::string essentials_of(const std::string& ir) {
-  static const std::regex file(R"re(filename: "([^"]*/)?([^"/]*)".*)re");
-  std::string kept;
-  std::istringstream lines(ir);
-  for (std::string line; std::getline(lines, line);) {
-    if (line.empty() || line.starts_with("declare ") || line.starts_with("attributes ") ||
-        line.starts_with(';'))
-      continue;
-    kept += (line.find("= !DIFile(") == std::string::npos
-                 ? line
-                 : std::regex_replace(line, file, R"re(filename: "$2"))re")) +
-            '\n';
-  }
-  return kept;
-}
-
 }  // namespace
-
-Translation run_clang(const std::string& source, const std::vector<std::string>& words) {
-  const char* const chosen = std::getenv("CLGAUGE_CLANG");
-  const ScratchFolder scratch;
-  write_file(scratch.path() / "source", source);
-  std::vector<std::string> command{chosen != nullptr ? chosen : "clang-15",
-                                   "-O0",
-                                   "-g",
-                                   "-S",
-                                   "-emit-llvm",
-                                   "-w",
-                                   "-ferror-limit=5",
-                                   "-fno-discard-value-names",
-                                   "-Xclang",
-                                   "-opaque-pointers",
-                                   "-o",
-                                   "-"};
-  command.insert(command.end(), words.begin(), words.end());
-  command.emplace_back("source");
-  const std::optional<ToolRun> run = run_tool(command, scratch.path(), std::chrono::seconds(60));
-  if (!run) {
-    throw NoClang(
-        fmt::format("{} is needed to read a kernel, and is not installed; or run `clgauge "
-                    "translate` on a machine that has it",
-                    command.front()));
-  }
-  if (run->status == 0) return {essentials_of(run->output), ""};
-  if (run->output.empty() && !run->timed_out)
-    return {"", fmt::format("Clang ended with status {}, and gave no reason", run->status)};
-  return {"", run->timed_out ? "Clang did not finish within the limit of 60 seconds"
-                             : run->output.substr(0, 8192)};
-}
 
 Translation translate(const std::string& source, const Dialect& dialect,
                       const std::vector<std::string>& more_words) {
@@ -95,8 +41,8 @@ Translation translate(const std::string& source, const Dialect& dialect,
       "-x", "cl", "-target", "spir64", "-cl-kernel-arg-info", "-Xclang", "-ffp-contract=fast",
       // A helper that is only `inline` would otherwise have no body.
       "-fgnu89-inline", "-DCLGAUGE_REFERENCE",
-      fmt::format("-cl-std=CL{}.{}", dialect.language / 10, dialect.language % 10), "-Xclang",
-      fmt::format("-cl-ext={0}cl_khr_fp64,{0}__opencl_c_fp64,{1}cl_khr_fp16", sign(dialect.doubles),
+      std::format("-cl-std=CL{}.{}", dialect.language / 10, dialect.language % 10), "-Xclang",
+      std::format("-cl-ext={0}cl_khr_fp64,{0}__opencl_c_fp64,{1}cl_khr_fp16", sign(dialect.doubles),
                   sign(dialect.halves))};
   if (dialect.fast_relaxed) words.emplace_back("-D__FAST_RELAXED_MATH__");
   if (dialect.wide_literals) words.emplace_back("-cl-single-precision-constant");
@@ -108,7 +54,7 @@ Translation translate(const std::string& source, const Dialect& dialect,
                    words);
 }
 
-const Translation& ensure_translation(KernelProbe& probe, const Dialect& dialect) {
+const Translation& ensure_translation(KernelProbe& probe, Dialect dialect) {
   // If OpenCL C 1.2 turns out not to do, the simplest dialect changes.
   while (find_translation(probe, dialect) == nullptr) {
     const Dialect simplest = dialect.simplest_for(probe);

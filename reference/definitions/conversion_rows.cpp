@@ -1,7 +1,7 @@
 // convert_ in all its forms (OpenCL C 6.4.3), and the loads and stores of halves (6.15.7).
-#include <fmt/core.h>
 
 #include <algorithm>
+#include <format>
 
 #include "reference/call_rule.hpp"
 #include "reference/definitions/definitions.hpp"
@@ -60,7 +60,7 @@ struct Conversion {
 
 Definition convert_row(const Format& to, const Mode& mode, bool saturates) {
   const std::string_view saturation = saturates ? "_sat" : "";
-  return {.name = fmt::format("convert_{}{}{}", to.name, saturation, mode.suffix),
+  return {.name = std::format("convert_{}{}{}", to.name, saturation, mode.suffix),
           .family = Family::Conversion,
           .types = {kAllFormats.begin(), kAllFormats.end()},
           .operands = {{}},
@@ -68,13 +68,13 @@ Definition convert_row(const Format& to, const Mode& mode, bool saturates) {
           .rule = saturates ? "correctly rounded and clamped, and 0 for a NaN (OpenCL C 6.4.3.3)"
                             : "correctly rounded (OpenCL C 6.4.3)",
           .allowed = Conversion{mode.rounding, saturates},
-          .expression = fmt::format("convert_{}#{}{}(x)", to.name, saturation, mode.suffix)};
+          .expression = std::format("convert_{}#{}{}(x)", to.name, saturation, mode.suffix)};
 }
 
 // The type of a load's case is the one that it returns.
 Definition half_row(HalfAccess access, bool aligned, const Mode& mode) {
   const bool loads = access == HalfAccess::Load;
-  const std::string stem = fmt::format("{}{}_half", loads ? "vload" : "vstore", aligned ? "a" : "");
+  const std::string stem = std::format("{}{}_half", loads ? "vload" : "vstore", aligned ? "a" : "");
   const Slot half{.format = &kHalf};
   return {
       .name = stem + std::string(mode.suffix),
@@ -85,7 +85,7 @@ Definition half_row(HalfAccess access, bool aligned, const Mode& mode) {
       .rule = loads ? "exact, subnormals included (OpenCL C 6.15.7, 6.3.1.2)"
                     : "correctly rounded, subnormals included (OpenCL C 6.15.7, 6.3.1.2)",
       .allowed = Conversion{mode.rounding, false},
-      .expression = fmt::format("{}#{}({})", stem, mode.suffix, loads ? "i, x" : "x, i, result"),
+      .expression = std::format("{}#{}({})", stem, mode.suffix, loads ? "i, x" : "x, i, result"),
       .narrowest = aligned ? 2U : 1U,
       .half_access = access,
       .packed = !aligned};

@@ -20,7 +20,7 @@ Real dot_product(const Components& p, const Components& q) {
     mpfr_fma(sum, w.x, w.y, sum, MPFR_RNDN);
   }
   truth::Workspace& w = truth::Workspace::holding({&kDouble});
-  return w.rounded_to_odd((mpfr_set)(w.result, sum, MPFR_RNDZ));
+  return w.rounded_to_odd(mpfr_set(w.result, sum, MPFR_RNDZ));
 }
 
 // The distance from p to q; or, given a numerator, that divided by the distance.

@@ -46,6 +46,7 @@ void Assembler::append(Instruction instruction) {
   if (position() == kMostInstructions)
     throw Stop(Stop::Kind::Unsupported, "more than a million operations, once helpers are inlined");
   instruction.location = location_;
+  instruction.is_relaxed |= is_relaxed_;
   program_.code.push_back(instruction);
 }
 

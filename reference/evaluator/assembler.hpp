@@ -22,6 +22,8 @@ class Assembler {
   // The location of the instructions that follow.
   void move_to(const std::string& location);
   void move_to(Location location) { location_ = location; }
+  // Whether they have the liberties of unsafe math.
+  void set_relaxed(bool is_relaxed) { is_relaxed_ = is_relaxed; }
   [[nodiscard]] std::string location() const { return program_.locations.at(location_); }
   [[nodiscard]] std::size_t position() const { return program_.code.size(); }
 
@@ -45,6 +47,7 @@ class Assembler {
  private:
   Program& program_;
   Location location_ = 0;
+  bool is_relaxed_ = false;
   std::map<std::string, Location> locations_;
   std::map<Bits, Register> integers_;
 };

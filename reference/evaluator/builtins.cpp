@@ -55,9 +55,7 @@ class Expansion {
   // Nothing if the built-in is of another family.
   using Result = std::optional<Lanes>;
 
-  [[nodiscard]] bool mentions(std::string_view part) const {
-    return name_.find(part) != std::string::npos;
-  }
+  [[nodiscard]] bool mentions(std::string_view part) const { return name_.contains(part); }
   [[nodiscard]] Scalar first_type() const {
     return arguments_.at(0).type.with_sign(callee_.is_signed);
   }

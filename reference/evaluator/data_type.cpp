@@ -1,8 +1,7 @@
 #include "reference/evaluator/data_type.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 
 #include "reference/evaluator/stop.hpp"
 
@@ -10,7 +9,7 @@ namespace clgauge::evaluator {
 namespace {
 
 std::string lane_name(std::size_t lane, std::size_t lanes) {
-  return lanes <= 4 ? fmt::format(".{}", "xyzw"[lane]) : fmt::format(".s{:x}", lane);
+  return lanes <= 4 ? std::format(".{}", "xyzw"[lane]) : std::format(".s{:x}", lane);
 }
 
 void collect(const DataType& type, const std::string& path, std::size_t offset,
@@ -19,7 +18,7 @@ void collect(const DataType& type, const std::string& path, std::size_t offset,
   if (type.kind == Scalar) leaves.push_back({path, offset, type.scalar});
   for (std::size_t i = 0; i < type.count; ++i) {
     collect(*type.element,
-            path + (type.kind == Vector ? lane_name(i, type.count) : fmt::format("[{}]", i)),
+            path + (type.kind == Vector ? lane_name(i, type.count) : std::format("[{}]", i)),
             offset + i * type.element->size, leaves);
   }
   const auto largest =
@@ -36,7 +35,7 @@ void collect(const DataType& type, const std::string& path, std::size_t offset,
 std::vector<Leaf> leaves_of(const DataType& type) {
   if (type.size > kLargestElement)
     throw Stop(Stop::Kind::Unsupported,
-               fmt::format("{}, which is larger than the limit of 1 MiB", type.name));
+               std::format("{}, which is larger than the limit of 1 MiB", type.name));
   std::vector<Leaf> leaves;
   collect(type, "", 0, leaves);
   return leaves;

@@ -1,8 +1,10 @@
 #include "reference/evaluator/debug_info.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
+#include <ranges>
+
+#include "reference/evaluator/tokens.hpp"
 
 namespace clgauge::evaluator {
 namespace {
@@ -28,8 +30,8 @@ bool KernelSignature::takes_the_same_as(const KernelSignature& other) const {
 }
 
 std::string_view DebugInfo::text_of(std::string_view node) const {
-  const auto found = module_.metadata.find(node);
-  return found == module_.metadata.end() ? "" : found->second;
+  const auto found = text_.metadata.find(node);
+  return found == text_.metadata.end() ? "" : found->second;
 }
 
 std::string DebugInfo::attribute(std::string_view node, std::string_view key) const {
@@ -40,7 +42,9 @@ std::string DebugInfo::attribute(std::string_view node, std::string_view key) co
 }
 
 std::size_t DebugInfo::number(std::string_view node, std::string_view key) const {
-  return static_cast<std::size_t>(std::max(std::atoll(attribute(node, key).c_str()), 0LL));
+  const std::string value = attribute(node, key);
+  // An array without a length has the count -1.
+  return value.empty() || value == "-1" ? 0 : Tokens(value).count();
 }
 
 std::vector<std::string> DebugInfo::list(std::string_view node) const {
@@ -60,7 +64,7 @@ std::string DebugInfo::file_of(std::string node) const {
 }
 
 std::string DebugInfo::location(std::string_view node) const {
-  return fmt::format("{}:{}", file_of(std::string(node)), number(node, "line"));
+  return std::format("{}:{}", file_of(std::string(node)), number(node, "line"));
 }
 
 SharedType DebugInfo::type(const std::string& node) {
@@ -111,7 +115,7 @@ DataType DebugInfo::read_array(const std::string& node) {
   std::ranges::reverse(ranges);
   for (const std::string& range : ranges) {
     const std::size_t count = number(range, "count");
-    extents.insert(0, is_vector ? std::to_string(count) : fmt::format("[{}]", count));
+    extents.insert(0, is_vector ? std::to_string(count) : std::format("[{}]", count));
     array = {.kind = is_vector ? TypeKind::Vector : TypeKind::Array,
              .name = element_name + extents,
              .size = is_vector ? number(node, "size") / 8 : count * array.size,
@@ -129,7 +133,7 @@ DataType DebugInfo::read_struct(const std::string& node, bool is_union) {
                   number(node, "size") / 8};
   for (const std::string& member : list(attribute(node, "elements"))) {
     const std::string tag = attribute(member, "tag");
-    const bool is_static = text_of(member).find("DIFlagStaticMember") != std::string_view::npos;
+    const bool is_static = text_of(member).contains("DIFlagStaticMember");
     if ((tag == "DW_TAG_member" && !is_static) || tag == "DW_TAG_inheritance")
       record.fields.push_back({attribute(member, "name"), number(member, "offset") / 8,
                                type(attribute(member, "baseType"))});
@@ -139,7 +143,7 @@ DataType DebugInfo::read_struct(const std::string& node, bool is_union) {
 
 std::vector<KernelSignature> DebugInfo::kernels() {
   std::vector<KernelSignature> kernels;
-  for (const auto& [name, function] : module_.functions) {
+  for (const auto& [name, function] : text_.functions) {
     if (!Tokens(function.header).skip_past("spir_kernel")) continue;
     const std::string_view subprogram = attached(function.header, "!dbg");
     KernelSignature& kernel =
@@ -149,7 +153,7 @@ std::vector<KernelSignature> DebugInfo::kernels() {
       kernel.parameters.push_back(
           {unquoted(parameter), type(types.at(kernel.parameters.size() + 1))});
     for (const std::string& extent : list(attached(function.header, "!reqd_work_group_size")))
-      kernel.required_group.push_back(std::stoul(extent));
+      kernel.required_group.push_back(Tokens(extent).count());
   }
   return kernels;
 }
@@ -157,11 +161,10 @@ std::vector<KernelSignature> DebugInfo::kernels() {
 std::vector<std::pair<SharedType, std::string>> DebugInfo::structs() {
   // A struct that has a typedef goes by both names.
   std::map<std::tuple<std::string, std::size_t, std::string>, SharedType> by_place;
-  for (const auto& [node, text] : module_.metadata) {
+  for (const std::string_view node : text_.metadata | std::views::keys) {
     const std::string tag = attribute(node, "tag");
     const std::string_view scope = text_of(attribute(node, "scope"));
-    const bool is_local = scope.find("!DISubprogram") != std::string_view::npos ||
-                          scope.find("!DILexicalBlock") != std::string_view::npos;
+    const bool is_local = scope.contains("!DISubprogram") || scope.contains("!DILexicalBlock");
     if (is_local || tag.empty() || tag == "DW_TAG_member" || attribute(node, "name").empty())
       continue;
     const SharedType found = type(std::string(node));

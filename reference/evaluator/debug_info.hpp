@@ -4,7 +4,7 @@
 #include <array>
 
 #include "reference/evaluator/data_type.hpp"
-#include "reference/evaluator/ir.hpp"
+#include "reference/evaluator/ir_text.hpp"
 
 namespace clgauge::evaluator {
 
@@ -30,7 +30,7 @@ struct KernelSignature {
 // Nodes are named as in the IR, such as "!12".
 class DebugInfo {
  public:
-  explicit DebugInfo(const IrModule& module) : module_(module) {}
+  explicit DebugInfo(const IrText& text) : text_(text) {}
 
   std::vector<KernelSignature> kernels();
   // The named structs and unions, with the file that declares each, in the order of declaration.
@@ -51,7 +51,7 @@ class DebugInfo {
   DataType read_array(const std::string& node);
   DataType read_struct(const std::string& node, bool is_union);
 
-  const IrModule& module_;
+  const IrText& text_;
   std::map<std::string, SharedType> types_;
 };
 

@@ -79,8 +79,8 @@ void allow_liberties(Output& output, const Licence& licence) {
 
 Units::Units(const Program& program, const Launch& launch)
     : launch_(launch),
-      in_groups_(std::ranges::count(program.code, Opcode::Barrier, &Instruction::opcode) > 0 ||
-                 std::ranges::count(program.objects, Space::Local, &Object::space) > 0) {}
+      in_groups_(std::ranges::contains(program.code, Opcode::Barrier, &Instruction::opcode) ||
+                 std::ranges::contains(program.objects, Space::Local, &Object::space)) {}
 
 std::vector<std::uint32_t> Units::items_of(std::size_t unit) const {
   if (!in_groups_) return {static_cast<std::uint32_t>(unit)};

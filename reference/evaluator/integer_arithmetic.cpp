@@ -45,7 +45,7 @@ bool rises_with_x(IntegerOperation* operation) {
   static const std::array rising{find_integer_operation("shift_right"),
                                  find_integer_operation("divide"), find_integer_operation("min"),
                                  find_integer_operation("max"), find_integer_operation("clamp")};
-  return std::ranges::count(rising, operation) != 0;
+  return std::ranges::contains(rising, operation);
 }
 
 Value called(const Instruction& instruction, const Values& operands) {
@@ -77,7 +77,8 @@ WholeRange limits_of(Scalar type) {
 
 WholeRange numbers_in(const Integers& range, Scalar type) {
   const WholeRange limits = limits_of(type);
-  const Wide low = range.first > limits.high ? Wide{range.first} - type.mask() - 1 : range.first;
+  const Wide low =
+      Wide{range.first} > limits.high ? Wide{range.first} - type.mask() - 1 : range.first;
   return low + range.span > limits.high ? limits : WholeRange{low, low + range.span};
 }
 

@@ -1,77 +1,114 @@
-// The text of the LLVM IR that Clang writes without optimisation: its tokens, types and parts.
+// LLVM IR as Clang writes it without optimisation, once it has been read. Names keep their sigil,
+// and refer to the text.
 #pragma once
 
-#include <deque>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "reference/evaluator/scalar.hpp"
+#include "reference/evaluator/data_type.hpp"
 
 namespace clgauge::evaluator {
-
-// Each method throws Stop at text that it does not expect.
-class Tokens {
- public:
-  explicit Tokens(std::string_view text) : line_(text), rest_(text) {}
-
-  // Empty at the end.
-  std::string_view next();
-  [[nodiscard]] std::string_view peek() const { return Tokens(*this).next(); }
-  bool accept(std::string_view token);
-  void expect(std::string_view token);
-  std::int64_t number();
-  // Moves past the next `token`, if there is one.
-  bool skip_past(std::string_view token);
-  // Moves past words such as `noundef` and `align 4`, up to a type or a value.
-  void skip_attributes();
-  [[noreturn]] void refuse() const;
-
- private:
-  std::string_view line_;
-  std::string_view rest_;
-};
 
 struct IrType {
   enum class Kind : std::uint8_t { Void, Scalar, Vector, Array, Struct };
   Kind kind = Kind::Void;
   Scalar scalar{};        // also of a vector's lanes
-  std::size_t count = 0;  // of lanes or elements; 1 for a scalar
+  std::size_t count = 0;  // of lanes, elements or members; 1 for a scalar
   std::size_t size = 0;
   std::size_t alignment = 1;
   std::vector<const IrType*> members{};  // or the one element type
-  std::vector<std::size_t> offsets{};
+  std::vector<std::size_t> offsets{};    // of a struct's members
+
+  [[nodiscard]] bool fits_registers() const { return kind == Kind::Scalar || kind == Kind::Vector; }
+  [[nodiscard]] bool has_member(std::size_t index) const {
+    return kind == Kind::Struct ? index < count : !members.empty();
+  }
+  [[nodiscard]] const IrType& member(std::size_t index) const {
+    return *members.at(kind == Kind::Struct ? index : 0);
+  }
+  [[nodiscard]] std::size_t offset_of(std::size_t index) const {
+    return kind == Kind::Struct ? offsets.at(index) : index * member(0).size;
+  }
+};
+
+struct IrValue {
+  enum class Kind : std::uint8_t {
+    Local,
+    Undefined,
+    Number,        // `bits`, in every lane; of an array or a struct, zeros
+    Address,       // `bits` bytes past the variable `name`
+    AddressValue,  // the same, as an integer
+    Members,
+    Text,  // `name` is a token such as c"ab\00"
+  };
+  Kind kind = Kind::Undefined;
+  const IrType* type = nullptr;
+  std::string_view name{};
+  Bits bits = 0;
+  std::vector<IrValue> members{};
+};
+
+struct IrInstruction {
+  enum class Form : std::uint8_t {
+    Refused,  // it could not be read, for the reason in `refusal`
+    Declare,  // the operand holds the variable that the debug node `name` describes
+    Allocate,
+    Load,
+    Store,
+    Index,
+    Negate,
+    Binary,
+    Compare,  // by the predicate `name`
+    Cast,
+    Select,
+    Extract,
+    Insert,
+    Shuffle,
+    Call,    // of `name`
+    Phi,     // an operand for each label
+    Branch,  // to the first label if the operand holds, if any; otherwise to the last
+    Switch,  // on the first operand; each other one has a label, after the default's
+    Return,
+    Unreachable,
+  };
+  Form form = Form::Refused;
+  std::string_view opcode{};
+  std::string_view result{};
+  const IrType* type = nullptr;  // that it allocates, loads, indexes, casts to, joins or returns
+  std::vector<IrValue> operands{};
+  std::vector<std::string_view> labels{};  // without their sigil
+  std::string_view name{};
+  std::string_view location{};  // a debug node
+  std::size_t alignment = 1;
+  bool contracts = false;
+  bool is_relaxed = false;  // it has another of the fast-math flags
+  bool must_not_overflow = false;
+  bool is_in_bounds = false;
+  std::string refusal{};
+};
+
+struct IrBlock {
+  std::string_view label;
+  std::vector<IrInstruction> instructions{};
+};
+
+struct IrParameter {
+  std::string_view name;
+  const IrType* copied = nullptr;  // if it points to a struct that is passed by value
 };
 
 struct IrFunction {
-  std::string_view header;
-  std::vector<std::string_view> body;  // an instruction or a label each
+  const IrType* returns = nullptr;
+  std::vector<IrParameter> parameters{};
+  std::vector<IrBlock> blocks{};
 };
 
-// Refers to the text, which must outlive it.
-class IrModule {
- public:
-  explicit IrModule(std::string_view text);
-
-  const IrType& read_type(Tokens& tokens);
-
-  // By name, with the @ or !.
-  std::map<std::string_view, IrFunction> functions;
-  std::map<std::string_view, std::string_view> globals;
-  std::map<std::string_view, std::string_view> metadata;
-
- private:
-  const IrType& read_sequence(Tokens& tokens, IrType::Kind kind);
-  const IrType& read_struct(Tokens& tokens, bool packed);
-
-  std::map<std::string_view, std::string_view> type_texts_;
-  std::map<std::string_view, const IrType*> named_types_;
-  std::deque<IrType> types_;
+struct IrVariable {
+  Space space = Space::Private;
+  IrValue initial{};
+  std::string_view description{};  // a debug node
 };
-
-// The bytes of a token such as c"a\0A".
-std::string unquoted(std::string_view token);
 
 }  // namespace clgauge::evaluator

@@ -1,7 +1,7 @@
 // From LLVM IR to a Program: its variables, control flow and calls.
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <ranges>
+#include <set>
 
 #include "reference/evaluator/builtins.hpp"
 #include "reference/evaluator/operations.hpp"
@@ -14,26 +14,33 @@ constexpr std::size_t kDeepestCall = 64;
 
 // One call of one function, inlined.
 class Inliner {
+  using Form = IrInstruction::Form;
+
  public:
-  Inliner(Workshop& shop, const IrFunction& function)
-      : shop_(shop), out_(shop.out), header_(function.header) {
-    for (const std::string_view line : function.body) statements_.emplace_back(line);
+  Inliner(LoweringContext& context, const IrFunction& function)
+      : context_(context), out_(context.out), function_(function) {
+    for (const IrBlock& block : function.blocks) blocks_[block.label] = &block;
   }
 
   Lanes inline_with(const std::vector<Lanes>& arguments) {
-    if (++shop_.depth > kDeepestCall) throw Stop(Stop::Kind::Unsupported, "recursion");
+    if (++context_.depth > kDeepestCall) throw Stop(Stop::Kind::Unsupported, "recursion");
+    returned_ = fresh(*function_.returns);
     bind_parameters(arguments);
     find_register_variables();
-    for (Statement statement : statements_) {
-      if (Tokens debug = statement.tokens; debug.skip_past("!dbg"))
-        out_.move_to(shop_.debug.location(debug.next()));
-      Lanes result = lower_statement(statement);
-      if (!statement.result.empty()) scope_.values[statement.result] = std::move(result);
+    for (const IrBlock& block : function_.blocks) {
+      labels_[block_ = block.label] = out_.position();
+      for (const IrInstruction& instruction : block.instructions) {
+        if (!instruction.location.empty())
+          out_.move_to(context_.debug.location(instruction.location));
+        out_.set_relaxed(instruction.is_relaxed);
+        Lanes result = lower_instruction(instruction);
+        if (!instruction.result.empty()) scope_.values[instruction.result] = std::move(result);
+      }
     }
     labels_[""] = out_.position();
     for (const auto& [jump, label] : jumps_)
-      shop_.program.code[jump].immediate = static_cast<std::int64_t>(labels_.at(label));
-    --shop_.depth;
+      context_.program.code[jump].immediate = static_cast<std::int64_t>(labels_.at(label));
+    --context_.depth;
     return returned_;
   }
 
@@ -45,6 +52,7 @@ class Inliner {
   };
 
   Lanes fresh(const IrType& of) {
+    if (of.kind != IrType::Kind::Void) require_registers(of);
     Lanes lanes{of.scalar, {}};
     while (lanes.size() < of.count) lanes.registers.push_back(out_.new_register());
     return lanes;
@@ -61,45 +69,38 @@ class Inliner {
   Lanes pointer_to(std::size_t object) { return {kWord, {out_.integer(address_of(object))}}; }
 
   void bind_parameters(const std::vector<Lanes>& arguments) {
-    Tokens tokens(header_);
-    tokens.expect("define");
-    returned_ = fresh(scope_.type(tokens));
-    tokens.skip_past("(");
-    for (Lanes argument : arguments) {
-      scope_.type(tokens);
-      tokens.accept("noundef");
-      if (tokens.accept("byval") && tokens.accept("(")) {
-        const std::size_t size = scope_.type(tokens).size;
-        tokens.expect(")");
-        const Lanes copy = pointer_to(out_.new_object({"an argument", Space::Private, size}));
-        out_.append({Opcode::Copy, kByte, {copy[0], argument[0], out_.integer(size)}});
-        argument = copy;
-      }
-      tokens.skip_attributes();
-      scope_.values[tokens.next()] = argument;
-      tokens.accept(",");
+    if (arguments.size() != function_.parameters.size())
+      throw Stop(Stop::Kind::Unsupported, "a call whose arguments are not its function's");
+    for (const auto& [parameter, argument] : std::views::zip(function_.parameters, arguments)) {
+      Lanes& bound = scope_.values[parameter.name] = argument;
+      if (parameter.copied == nullptr) continue;
+      const std::size_t size = parameter.copied->size;
+      bound = pointer_to(out_.new_object({"an argument", Space::Private, size}));
+      out_.append({Opcode::Copy, kByte, {bound[0], argument[0], out_.integer(size)}});
     }
+  }
+
+  // Whether all that `user` does with its operand is to load or store the whole of a `held`.
+  static bool accesses_whole(const IrInstruction& user, const IrValue& operand,
+                             const IrType& held) {
+    if ((user.form != Form::Load && user.form != Form::Store) || &operand != &user.operands.back())
+      return false;
+    const IrType& accessed = user.form == Form::Load ? *user.type : *user.operands[0].type;
+    return accessed.scalar.bits == held.scalar.bits && accessed.size == held.size;
   }
 
   void find_register_variables() {
     std::map<std::string_view, const IrType*> candidates;
-    for (Statement statement : statements_) {
-      Tokens& tokens = statement.tokens;
-      const bool accesses = statement.opcode == "load" || statement.opcode == "store";
-      if (statement.has("@llvm.dbg.declare") || statement.is_label()) continue;
-      const IrType* const accessed =
-          accesses || statement.opcode == "alloca" ? &scope_.type(tokens) : nullptr;
-      if (statement.opcode == "alloca" &&
-          (accessed->kind == IrType::Kind::Scalar || accessed->kind == IrType::Kind::Vector))
-        candidates[statement.result] = accessed;
-      for (std::string_view token = tokens.next(); !token.empty(); token = tokens.next()) {
-        const auto candidate = candidates.find(token);
-        if (candidate == candidates.end()) continue;
-        Tokens after = tokens;
-        const bool is_plain = accesses && after.accept(",") && after.accept("align") &&
-                              accessed->scalar.bits == candidate->second->scalar.bits &&
-                              accessed->size == candidate->second->size;
-        if (!is_plain) candidates.erase(candidate);
+    for (const IrInstruction& instruction :
+         function_.blocks | std::views::transform(&IrBlock::instructions) | std::views::join) {
+      if (instruction.form == Form::Declare) continue;
+      if (instruction.form == Form::Allocate && instruction.type->fits_registers())
+        candidates[instruction.result] = instruction.type;
+      for (const IrValue& operand : instruction.operands) {
+        const auto candidate = candidates.find(operand.name);
+        if (candidate != candidates.end() &&
+            !accesses_whole(instruction, operand, *candidate->second))
+          candidates.erase(candidate);
       }
     }
     for (const auto& [name, of] : candidates) {
@@ -108,25 +109,31 @@ class Inliner {
     }
   }
 
-  Lanes lower_statement(Statement& statement) {
-    using Handler = Lanes (Inliner::*)(Statement&);
-    static const std::map<std::string_view, Handler> handlers{{"alloca", &Inliner::allocate},
-                                                              {"load", &Inliner::load},
-                                                              {"store", &Inliner::store},
+  // Since Clang 20, an initialiser also zeroes the padding of a struct and the rest of a union,
+  // which a driver need not do. Only those fills have an address that is not marked `inbounds`.
+  bool fills_padding(const IrInstruction& instruction) {
+    if (instruction.form == Form::Index && !instruction.is_in_bounds)
+      padding_addresses_.insert(instruction.result);
+    return instruction.name.starts_with("@llvm.memset.") && !instruction.operands.empty() &&
+           padding_addresses_.contains(instruction.operands[0].name);
+  }
 
-                                                              {"phi", &Inliner::phi},
-                                                              {"br", &Inliner::branch},
-                                                              {"switch", &Inliner::branch_among},
-                                                              {"ret", &Inliner::leave},
-                                                              {"unreachable", &Inliner::leave},
-                                                              {"call", &Inliner::call}};
-    if (statement.is_label()) {
-      labels_[block_ = statement.opcode] = out_.position();
-      return {};
+  Lanes lower_instruction(const IrInstruction& instruction) {
+    if (fills_padding(instruction)) return {};
+    switch (instruction.form) {
+      case Form::Allocate: return allocate(instruction);
+      case Form::Load: return load(instruction);
+      case Form::Phi: return phi_registers(instruction);
+      case Form::Call: return call(instruction);
+      case Form::Declare: declare(instruction); break;
+      case Form::Store: store(instruction); break;
+      case Form::Branch: branch(instruction); break;
+      case Form::Switch: branch_among(instruction); break;
+      case Form::Return:
+      case Form::Unreachable: leave(instruction); break;
+      default: return lower_operation(scope_, instruction);
     }
-    const auto handler = handlers.find(statement.opcode);
-    return handler != handlers.end() ? (this->*handler->second)(statement)
-                                     : lower_operation(scope_, statement);
+    return {};
   }
 
   void forget(const Variable& variable) {
@@ -136,152 +143,114 @@ class Inliner {
                  .lanes = static_cast<std::uint8_t>(variable.registers.size())});
   }
 
-  Lanes allocate(Statement& statement) {
-    Variable& variable = variables_[statement.result];
-    const bool is_result = statement.result == "%retval";
+  Lanes allocate(const IrInstruction& instruction) {
+    Variable& variable = variables_[instruction.result];
+    const bool is_result = instruction.result == "%retval";
     variable.object = out_.new_object({is_result ? "the function's result" : "a temporary",
-                                       Space::Private, scope_.type(statement.tokens).size});
+                                       Space::Private, instruction.type->size});
     if (is_result) forget(variable);
     return pointer_to(variable.object);
   }
 
-  void declare(Tokens& tokens) {
-    tokens.skip_past("metadata");
-    scope_.type(tokens);
-    const auto variable = variables_.find(tokens.next());
+  void declare(const IrInstruction& instruction) {
+    const auto variable = variables_.find(instruction.operands[0].name);
     if (variable == variables_.end()) return;
-    tokens.skip_past("metadata");
-    const std::string_view node = tokens.next();
-    Object& object = shop_.program.objects[variable->second.object];
-    describe(object, shop_.debug, node);
+    Object& object = context_.program.objects[variable->second.object];
+    describe(object, context_.debug, instruction.name);
     if (variable->second.registers.size() == 1)
-      shop_.program.variable_names[variable->second.registers[0]] = object.name;
-    if (shop_.debug.attribute(node, "arg").empty()) forget(variable->second);
+      context_.program.variable_names[variable->second.registers[0]] = object.name;
+    if (context_.debug.attribute(instruction.name, "arg").empty()) forget(variable->second);
   }
 
-  // Null if the pointer that comes next is not to such a variable.
-  const std::vector<Register>* registers_behind(Tokens tokens) {
-    scope_.type(tokens);
-    const auto variable = variables_.find(tokens.next());
+  // Null if the pointer is not to a variable that lives in registers.
+  [[nodiscard]] const std::vector<Register>* registers_behind(const IrValue& pointer) const {
+    const auto variable = variables_.find(pointer.name);
     return variable == variables_.end() || variable->second.registers.empty()
                ? nullptr
                : &variable->second.registers;
   }
 
-  Lanes load(Statement& statement) {
-    const IrType& of = scope_.type(statement.tokens);
-    statement.tokens.expect(",");
-    if (of.kind == IrType::Kind::Struct || of.kind == IrType::Kind::Array)
-      statement.tokens.refuse();
-    if (const auto* const registers = registers_behind(statement.tokens))
+  Lanes load(const IrInstruction& instruction) {
+    const IrType& of = *instruction.type;
+    require_registers(of);
+    const IrValue& pointer = instruction.operands[0];
+    if (const auto* const registers = registers_behind(pointer))
       return out_.for_each_lane({Opcode::Move, of.scalar},
                                 {{of.scalar, {registers->begin(), registers->begin() + of.count}}});
-    const Register address = scope_.typed_value(statement.tokens)[0];
-    return out_.load(address, of.scalar, of.count, statement.alignment());
+    return out_.load(scope_.lanes_of(pointer)[0], of.scalar, of.count, instruction.alignment);
   }
 
-  Lanes store(Statement& statement) {
-    const Lanes stored = scope_.typed_value(statement.tokens);
-    if (const auto* const registers = registers_behind(statement.tokens)) {
-      assign(*registers, stored);
-    } else {
-      const Register address = scope_.typed_value(statement.tokens)[0];
-      out_.store(address, stored, statement.alignment());
-    }
-    return {};
+  void store(const IrInstruction& instruction) {
+    const Lanes stored = scope_.lanes_of(instruction.operands[0]);
+    const IrValue& pointer = instruction.operands[1];
+    if (const auto* const registers = registers_behind(pointer)) return assign(*registers, stored);
+    out_.store(scope_.lanes_of(pointer)[0], stored, instruction.alignment);
   }
 
-  Lanes& phi_registers(const Statement& statement, const IrType& of) {
-    const auto [entry, is_new] = scope_.values.try_emplace(statement.result);
-    if (is_new) entry->second = fresh(of);
+  const Lanes& phi_registers(const IrInstruction& phi) {
+    const auto [entry, is_new] = scope_.values.try_emplace(phi.result);
+    if (is_new) entry->second = fresh(*phi.type);
     return entry->second;
   }
 
-  Lanes phi(Statement& statement) {
-    return phi_registers(statement, scope_.type(statement.tokens));
-  }
-
-  // `choice` is at the value of one of a phi's pairs, which may not be defined yet.
-  [[nodiscard]] bool comes_from_this_block(Tokens choice) const {
-    std::string_view last;
-    for (std::string_view token = choice.next(); !token.empty() && token != "]";
-         token = choice.next())
-      last = token;
-    return last.substr(1) == block_;
-  }
-
-  // Sets the phis of the block that the next label names, and goes there if `condition` holds.
-  void jump(Tokens& tokens, std::optional<Register> condition) {
-    tokens.skip_past("label");
-    const std::string_view label = tokens.next().substr(1);
-    auto next = std::ranges::find_if(
-        statements_, [&](const Statement& s) { return s.is_label() && s.opcode == label; });
-    while (next != statements_.end() && ++next != statements_.end() && next->opcode == "phi") {
-      Tokens choices = next->tokens;
-      const IrType& of = scope_.type(choices);
-      while (choices.skip_past("[")) {
-        if (comes_from_this_block(choices))
-          assign(phi_registers(*next, of).registers, scope_.value(choices, of));
+  // Sets the phis of a block, and goes there if `condition` holds. Setting them one by one and
+  // before the branch is right only because, without optimisation, no loop passes through a phi.
+  void jump(std::string_view label, std::optional<Register> condition) {
+    if (!blocks_.contains(label))
+      throw Stop(Stop::Kind::Unsupported, std::format("a jump to the missing block {}", label));
+    for (const IrInstruction& phi : blocks_[label]->instructions) {
+      if (phi.form != Form::Phi) break;
+      for (const auto& [source, value] : std::views::zip(phi.labels, phi.operands)) {
+        if (source != block_) continue;
+        const Lanes chosen = scope_.lanes_of(value);
+        assign(phi_registers(phi).registers, chosen);
       }
     }
     jumps_.emplace_back(out_.position(), label);
     out_.append({condition ? Opcode::Branch : Opcode::Jump, kBool, {condition.value_or(0)}});
   }
 
-  Lanes branch(Statement& statement) {
-    if (statement.tokens.peek() != "label")
-      jump(statement.tokens, scope_.typed_value(statement.tokens)[0]);
-    jump(statement.tokens, std::nullopt);
-    return {};
+  void branch(const IrInstruction& instruction) {
+    if (!instruction.operands.empty())
+      jump(instruction.labels.front(), scope_.lanes_of(instruction.operands[0])[0]);
+    jump(instruction.labels.back(), std::nullopt);
   }
 
-  Lanes branch_among(Statement& statement) {
-    const Lanes chosen = scope_.typed_value(statement.tokens);
-    Tokens cases = statement.tokens;
-    for (cases.skip_past("["); !cases.accept("]");)
-      jump(cases, out_.compute({Opcode::IntegerCompare,
-                                chosen.type,
-                                {chosen[0], scope_.typed_value(cases)[0]},
-                                kEqual,
-                                kBool}));
-    jump(statement.tokens, std::nullopt);
-    return {};
+  void branch_among(const IrInstruction& instruction) {
+    const std::vector<Lanes> values = scope_.operands_of(instruction);
+    for (std::size_t i = 1; i < values.size(); ++i) {
+      jump(instruction.labels[i], out_.compute({Opcode::IntegerCompare,
+                                                values[0].type,
+                                                {values[0][0], values[i][0]},
+                                                kEqual,
+                                                kBool}));
+    }
+    jump(instruction.labels[0], std::nullopt);
   }
 
-  Lanes leave(Statement& statement) {
-    if (statement.opcode == "unreachable") out_.append({Opcode::Unreachable});
-    if (statement.opcode == "ret" && !statement.tokens.accept("void"))
-      assign(returned_.registers, scope_.typed_value(statement.tokens));
+  void leave(const IrInstruction& instruction) {
+    if (instruction.form == Form::Unreachable) out_.append({Opcode::Unreachable});
+    if (!instruction.operands.empty())
+      assign(returned_.registers, scope_.lanes_of(instruction.operands[0]));
     jumps_.emplace_back(out_.position(), "");
     out_.append({Opcode::Jump});
-    return {};
   }
 
-  Lanes call(Statement& statement) {
-    Tokens& tokens = statement.tokens;
-    const bool contracts = statement.has("contract");
-    const IrType& returns = scope_.type(tokens);
-    while (!tokens.peek().starts_with('@')) {
-      if (tokens.next().empty()) throw Stop(Stop::Kind::Unsupported, "inline assembly or a block");
-    }
-    const std::string_view callee = tokens.next();
-    if (callee == "@llvm.dbg.declare") declare(tokens);
-    if (callee.starts_with("@llvm.dbg")) return {};
-    std::vector<Lanes> arguments;
-    for (tokens.expect("("); !tokens.accept(")");) arguments.push_back(scope_.typed_value(tokens));
-    const auto helper = shop_.module.functions.find(callee);
-    if (helper != shop_.module.functions.end())
-      return Inliner(shop_, helper->second).inline_with(arguments);
-    return expand_builtin(out_,
-                          {callee.substr(1), arguments, returns.scalar, returns.count, contracts});
+  Lanes call(const IrInstruction& instruction) {
+    const std::vector<Lanes> arguments = scope_.operands_of(instruction);
+    if (const IrFunction* const helper = context_.reader.function(instruction.name))
+      return Inliner(context_, *helper).inline_with(arguments);
+    return expand_builtin(out_, {instruction.name.substr(1), arguments, instruction.type->scalar,
+                                 instruction.type->count, instruction.contracts});
   }
 
-  Workshop& shop_;
+  LoweringContext& context_;
   Assembler& out_;
-  Scope scope_{shop_};
-  std::string_view header_;
-  std::vector<Statement> statements_;
+  const IrFunction& function_;
+  Scope scope_{context_};
+  std::map<std::string_view, const IrBlock*> blocks_;
   std::map<std::string_view, Variable> variables_;
+  std::set<std::string_view> padding_addresses_;
   std::map<std::string_view, std::size_t> labels_;  // the empty one is the function's end
   std::vector<std::pair<std::size_t, std::string_view>> jumps_;
   std::string_view block_;
@@ -289,26 +258,32 @@ class Inliner {
 };
 
 // Every argument is an object; a scalar or vector is loaded from it.
-std::vector<Lanes> kernel_arguments(Workshop& shop) {
+std::vector<Lanes> kernel_arguments(LoweringContext& context) {
   std::vector<Lanes> arguments;
-  for (const Parameter& parameter : shop.program.signature.parameters) {
+  for (const Parameter& parameter : context.program.signature.parameters) {
     const DataType& type = *parameter.type;
     if (parameter.element().kind == DataType::Kind::Opaque && parameter.element().name != "void")
       throw Stop(Stop::Kind::Unsupported,
-                 fmt::format("the argument {} ({}): images, samplers and pipes", parameter.name,
+                 std::format("the argument {} ({}): images, samplers and pipes", parameter.name,
                              parameter.element().name));
-    const Register address = shop.out.integer(address_of(shop.out.new_object(
+    const Register address = context.out.integer(address_of(context.out.new_object(
         {parameter.name, type.space, 0, parameter.is_pointer() ? type.element : parameter.type,
          parameter.is_pointer()})));
     if (type.kind == DataType::Kind::Scalar) {
-      arguments.push_back(shop.out.load(address, type.scalar, 1, type.size));
+      arguments.push_back(context.out.load(address, type.scalar, 1, type.size));
     } else if (type.kind == DataType::Kind::Vector) {
-      arguments.push_back(shop.out.load(address, type.element->scalar, type.count, type.size));
+      arguments.push_back(context.out.load(address, type.element->scalar, type.count, type.size));
     } else {
       arguments.push_back({kWord, {address}});
     }
   }
   return arguments;
+}
+
+// Since Clang 21, a kernel only passes its arguments on to a function that has its body.
+const IrFunction& body_of(LoweringContext& context, const std::string& kernel) {
+  const IrFunction* const body = context.reader.function("@__clang_ocl_kern_imp_" + kernel);
+  return body != nullptr ? *body : *context.reader.function("@" + kernel);
 }
 
 // To take one lane, Clang loads a whole vector. The program does not read the others.
@@ -328,25 +303,26 @@ void drop_idle_loads(Program& program) {
 }  // namespace
 
 Program lower(std::string_view ir, const std::string& kernel) {
-  Workshop shop(ir);
-  const std::vector<KernelSignature> kernels = shop.debug.kernels();
+  LoweringContext context(ir);
+  const std::vector<KernelSignature> kernels = context.debug.kernels();
   const auto signature = std::ranges::find(kernels, kernel, &KernelSignature::name);
   if (signature == kernels.end())
     throw Stop(Stop::Kind::Unsupported, "there is no kernel named " + kernel);
-  shop.program.signature = *signature;
-  shop.out.move_to("");
-  shop.out.move_to(signature->location);
-  shop.out.integer(0);
-  shop.out.new_object({"null"});
+  context.program.signature = *signature;
+  context.out.move_to("");
+  context.out.move_to(signature->location);
+  context.out.integer(0);
+  context.out.new_object({"null"});
   try {
-    Inliner(shop, shop.module.functions.at("@" + kernel)).inline_with(kernel_arguments(shop));
+    const std::vector<Lanes> arguments = kernel_arguments(context);
+    Inliner(context, body_of(context, kernel)).inline_with(arguments);
   } catch (const Stop& stop) {
     throw Stop(stop.kind,
-               fmt::format("{}: clgauge cannot model {}", shop.out.location(), stop.what()));
+               std::format("{}: clgauge cannot model {}", context.out.location(), stop.what()));
   }
-  shop.out.append({Opcode::Return});
-  drop_idle_loads(shop.program);
-  return std::move(shop.program);
+  context.out.append({Opcode::Return});
+  drop_idle_loads(context.program);
+  return std::move(context.program);
 }
 
 }  // namespace clgauge::evaluator

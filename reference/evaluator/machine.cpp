@@ -1,12 +1,12 @@
 #include "reference/evaluator/machine.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 #include <utility>
 
 #include "reference/evaluator/integer_arithmetic.hpp"
 #include "reference/evaluator/stop.hpp"
+#include "reference/formatting.hpp"
 
 namespace clgauge::evaluator {
 namespace {
@@ -69,8 +69,8 @@ void Machine::run_path(Path& path) {
     if (steps_ > step_limit_) {
       throw Stop(
           path.certain ? Stop::Kind::TooLong : Stop::Kind::Tangled,
-          fmt::format("{}: still running after the limit of {} steps; the loop may be endless",
-                      program_.locations[instruction.location], fmt::group_digits(step_limit_)));
+          std::format("{}: still running after the limit of {} steps; the loop may be endless",
+                      program_.locations[instruction.location], with_separators(step_limit_)));
     }
   }
 }
@@ -104,7 +104,7 @@ std::optional<Bits> Machine::pin(Path& path, Register which, Scalar type) {
     return value.exact_bits(type);
   if (paths_left_ < range->span) {
     throw Stop(Stop::Kind::Tangled,
-               fmt::format("{}: rounding could steer a work-item in more than {} ways",
+               std::format("{}: rounding could steer a work-item in more than {} ways",
                            program_.locations[program_.code[path.next].location], kMostPaths));
   }
   paths_left_ -= range->span;

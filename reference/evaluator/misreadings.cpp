@@ -1,12 +1,12 @@
 #include "reference/evaluator/misreadings.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 #include <set>
 #include <utility>
 
 #include "reference/evaluator/assembler.hpp"
+#include "reference/formatting.hpp"
 
 namespace clgauge::evaluator {
 namespace {
@@ -114,7 +114,7 @@ class Misreader {
     const Instruction* const conversion = source_of(which);
     if (conversion == nullptr) {
       const Floats constant = program_.registers[which].floats(kWord);
-      return constant.is_point() ? fmt::format("{}", constant.low) : "";
+      return constant.is_point() ? decimal_text(constant.low) : "";
     }
     const auto read = writers_.find(conversion->operands[0]);
     const auto name = read == writers_.end()
@@ -158,7 +158,7 @@ class Misreader {
     }
     for (const auto& [site, positions] : by_line_and_factor) {
       if (!wanted_) return;
-      Misreading truncated{fmt::format("{} / {} done in integers ({})",
+      Misreading truncated{std::format("{} / {} done in integers ({})",
                                        name_of(factors_at(positions[0])[site.second]),
                                        name_of(program_.code[positions[0]].operands[1]),
                                        program_.locations[site.first]),
@@ -192,7 +192,7 @@ class Misreader {
 
   void offer_replacement(const Function& called, const Function& other) {
     const std::string call = other.expression.substr(0, other.expression.find(", &second"));
-    Misreading replaced{fmt::format("{}{} in the place of {}", call,
+    Misreading replaced{std::format("{}{} in the place of {}", call,
                                     call == other.expression ? "" : ")", called.expression),
                         program_, &called};
     for (Instruction& instruction : replaced.program.code) {

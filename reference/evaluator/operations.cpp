@@ -19,60 +19,70 @@ int relations_in(std::string_view predicate, bool floating) {
          (floating && predicate[0] == 'u' ? kUnordered : 0);
 }
 
+// The difference of two pointers is the same on every device, though neither address is.
+bool subtracts_pointers(const IrInstruction& instruction) {
+  return instruction.result.starts_with("%sub.ptr.");
+}
+
 class OperationLowerer {
  public:
-  explicit OperationLowerer(Scope& scope) : scope_(scope), out_(scope.shop.out) {}
+  OperationLowerer(Scope& scope, const IrInstruction& source)
+      : program_(scope.context.program), out_(scope.context.out), source_(source) {
+    for (IrValue operand : source.operands) {
+      if (operand.kind == IrValue::Kind::AddressValue && subtracts_pointers(source))
+        operand.kind = IrValue::Kind::Address;
+      operands_.push_back(scope.lanes_of(operand));
+    }
+  }
 
-  Lanes lower(Statement& statement) {
-    using Handler = Lanes (OperationLowerer::*)(Statement&);
-    static const std::map<std::string_view, Handler> handlers{
-        {"getelementptr", &OperationLowerer::index},
-        {"icmp", &OperationLowerer::compare},
-        {"fcmp", &OperationLowerer::compare},
-        {"fneg", &OperationLowerer::negate},
-        {"select", &OperationLowerer::select},
-        {"extractelement", &OperationLowerer::extract},
-        {"insertelement", &OperationLowerer::insert},
-        {"shufflevector", &OperationLowerer::shuffle}};
-    const auto handler = handlers.find(statement.opcode);
-    if (handler != handlers.end()) return (this->*handler->second)(statement);
-    const auto is_in_opcode = [&](std::string_view part) {
-      return statement.opcode.find(part) != std::string_view::npos;
-    };
-    return std::ranges::any_of(std::array{"trunc", "ext", "cast", "to"}, is_in_opcode)
-               ? cast(statement)
-               : binary(statement);
+  Lanes lower() {
+    using enum IrInstruction::Form;
+    switch (source_.form) {
+      case Index: return index();
+      case Negate: return out_.for_each_lane({Opcode::Negate, operands_[0].type}, operands_);
+      case Binary: return binary();
+      case Compare: return compare();
+      case Cast: return cast();
+      case Select: return out_.for_each_lane({Opcode::Select, operands_[1].type}, operands_);
+      case Extract: return extract();
+      case Insert: return insert();
+      case Shuffle: return shuffle();
+      default: throw Stop(Stop::Kind::Unsupported, source_.refusal);
+    }
   }
 
  private:
-  Lanes index(Statement& statement) {
-    Tokens& tokens = statement.tokens;
-    const IrType* inner = &scope_.type(tokens);
-    tokens.expect(",");
-    Register address = scope_.typed_value(tokens)[0];
-    for (bool first = true; tokens.peek().starts_with('i'); first = false) {
-      Lanes position = scope_.typed_value(tokens);
-      const std::optional<Bits> known =
-          scope_.shop.program.registers[position[0]].exact_bits(position.type);
-      const bool is_member = !first && inner->kind == IrType::Kind::Struct;
-      const std::size_t bytes = first ? inner->size : step_into(inner, known.value_or(0));
-      if (is_member) position.registers = {out_.integer(1)};
-      if (bytes != 0 && position[0] != 0)
+  // Of a constant.
+  [[nodiscard]] std::optional<Bits> known(const Lanes& value, std::size_t lane = 0) const {
+    return program_.registers[value[lane]].exact_bits(value.type);
+  }
+
+  Lanes index() {
+    const IrType* inner = source_.type;
+    Register address = operands_[0][0];
+    for (std::size_t i = 1; i < operands_.size(); ++i) {
+      Register position = operands_[i][0];
+      std::size_t bytes = inner->size;
+      if (i > 1) {
+        const bool is_member = inner->kind == IrType::Kind::Struct;
+        const std::size_t member = is_member ? known(operands_[i]).value_or(inner->count) : 1;
+        if (!inner->has_member(member))
+          throw Stop(Stop::Kind::Unsupported, "an index that selects no member");
+        bytes = inner->offset_of(member);
+        inner = &inner->member(member);
+        if (is_member) position = out_.integer(1);
+      }
+      if (bytes != 0 && position != 0)
         address = out_.compute({Opcode::Offset,
-                                position.type,
-                                {address, position[0]},
+                                operands_[i].type,
+                                {address, position},
                                 static_cast<std::int64_t>(bytes),
                                 kWord});
     }
     return {kWord, {address}};
   }
 
-  std::vector<Lanes> two_values(Tokens& tokens) {
-    const IrType& of = scope_.type(tokens);
-    return {scope_.value(tokens, of), scope_.value(tokens, of)};
-  }
-
-  Lanes binary(Statement& statement) {
+  Lanes binary() {
     using enum Opcode;
     static const std::map<std::string_view, Opcode> opcodes{{"fadd", Add},
                                                             {"fsub", Add},
@@ -88,118 +98,97 @@ class OperationLowerer {
         {"sdiv", "divide"},     {"udiv", "divide"},    {"srem", "remainder"},
         {"urem", "remainder"},  {"shl", "shift_left"}, {"lshr", "shift_right"},
         {"ashr", "shift_right"}};
-    const auto opcode = opcodes.find(statement.opcode);
-    if (opcode == opcodes.end() && !operations.contains(statement.opcode))
-      statement.tokens.refuse();
-    Instruction instruction{.opcode = opcode == opcodes.end() ? IntegerCall : opcode->second,
-                            .contracts = statement.has("contract"),
-                            .must_not_overflow = statement.has("nsw")};
+    const std::string_view name = source_.opcode;
+    Instruction instruction{
+        .opcode = operations.contains(name) ? IntegerCall : opcodes.at(name),
+        .type = operands_[0].type.with_sign(!is_among(name, "udiv urem lshr shl")),
+        .contracts = source_.contracts,
+        .must_not_overflow = source_.must_not_overflow};
     if (instruction.opcode == IntegerCall)
-      instruction.operation = find_integer_operation(operations.at(statement.opcode));
-    std::vector<Lanes> operands = two_values(statement.tokens);
-    instruction.type = instruction.result_type = operands[0].type.with_sign(
-        statement.opcode[0] != 'u' && statement.opcode != "lshr" && statement.opcode != "shl");
-    if (statement.opcode == "fdiv") instruction.function = find_function("divide");
-    if (statement.opcode == "fsub")
-      operands[1] = out_.for_each_lane({Negate, instruction.type}, {operands[1]});
-    return out_.for_each_lane(instruction, operands);
+      instruction.operation = find_integer_operation(operations.at(name));
+    if (name == "fdiv") instruction.function = find_function("divide");
+    if (name == "fsub")
+      operands_[1] = out_.for_each_lane({Negate, instruction.type}, {operands_[1]});
+    return out_.for_each_lane(instruction, operands_);
   }
 
-  Lanes negate(Statement& statement) {
-    const Lanes operand = scope_.typed_value(statement.tokens);
-    return out_.for_each_lane({Opcode::Negate, operand.type}, {operand});
-  }
-
-  Lanes compare(Statement& statement) {
-    statement.tokens.accept("contract");
-    const std::string_view predicate = statement.tokens.next();
-    const std::vector<Lanes> operands = two_values(statement.tokens);
-    const Scalar compared = operands[0].type.with_sign(predicate[0] == 's');
+  Lanes compare() {
+    const Scalar compared = operands_[0].type.with_sign(source_.name[0] == 's');
     return out_.for_each_lane({compared.floating ? Opcode::Compare : Opcode::IntegerCompare,
                                compared,
                                {},
-                               relations_in(predicate, compared.floating),
+                               relations_in(source_.name, compared.floating),
                                kBool},
-                              operands);
+                              operands_);
   }
 
-  Lanes cast(Statement& statement) {
+  Lanes cast() {
     using enum Opcode;
     static const std::map<std::string_view, Opcode> opcodes{
         {"trunc", Resize},     {"zext", Resize},        {"sext", Resize},
         {"fpext", Convert},    {"fptrunc", Convert},    {"fptosi", ToInteger},
         {"fptoui", ToInteger}, {"sitofp", FromInteger}, {"uitofp", FromInteger},
         {"ptrtoint", Expose},  {"inttoptr", Resize}};
-    const Lanes operand = scope_.typed_value(statement.tokens);
-    statement.tokens.expect("to");
-    const IrType& target = scope_.type(statement.tokens);
-    const auto opcode = opcodes.find(statement.opcode);
-    // The difference of two pointers is the same on every device, though neither address is.
-    if (opcode == opcodes.end() || statement.result.starts_with("%sub.ptr."))
-      return out_.reinterpret(operand, target.scalar, target.count);
-    return out_.for_each_lane({opcode->second,
-                               operand.type.with_sign(statement.opcode[0] == 's'),
+    const std::string_view name = source_.opcode;
+    const IrType& target = *source_.type;
+    require_registers(target);
+    if (is_among(name, "bitcast addrspacecast") || subtracts_pointers(source_))
+      return out_.reinterpret(operands_[0], target.scalar, target.count);
+    return out_.for_each_lane({opcodes.at(name),
+                               operands_[0].type.with_sign(name[0] == 's'),
                                {},
                                0,
-                               target.scalar.with_sign(statement.opcode == "fptosi")},
-                              {operand});
-  }
-
-  Lanes select(Statement& statement) {
-    const std::vector operands{scope_.typed_value(statement.tokens),
-                               scope_.typed_value(statement.tokens),
-                               scope_.typed_value(statement.tokens)};
-    return out_.for_each_lane({Opcode::Select, operands[1].type}, operands);
+                               target.scalar.with_sign(name == "fptosi")},
+                              operands_);
   }
 
   // `chosen` if `position` is `lane`, and else `otherwise`.
   Register at_lane(const Lanes& position, std::size_t lane, Scalar of, Register chosen,
                    Register otherwise) {
-    if (const auto known = scope_.shop.program.registers[position[0]].exact_bits(position.type))
-      return *known == lane ? chosen : otherwise;
+    if (const std::optional<Bits> fixed = known(position))
+      return *fixed == lane ? chosen : otherwise;
     const Register is_lane = out_.compute(
         {Opcode::IntegerCompare, position.type, {position[0], out_.integer(lane)}, kEqual, kBool});
     return out_.compute({Opcode::Select, of, {is_lane, chosen, otherwise}});
   }
 
-  Lanes extract(Statement& statement) {
-    const Lanes vector = scope_.typed_value(statement.tokens);
-    const Lanes position = scope_.typed_value(statement.tokens);
+  Lanes extract() {
+    const Lanes& vector = operands_[0];
     Register chosen = out_.new_register();
     for (std::size_t lane = 0; lane < vector.size(); ++lane)
-      chosen = at_lane(position, lane, vector.type, vector[lane], chosen);
+      chosen = at_lane(operands_[1], lane, vector.type, vector[lane], chosen);
     return {vector.type, {chosen}};
   }
 
-  Lanes insert(Statement& statement) {
-    Lanes vector = scope_.typed_value(statement.tokens);
-    const Register element = scope_.typed_value(statement.tokens)[0];
-    const Lanes position = scope_.typed_value(statement.tokens);
+  Lanes insert() {
+    Lanes vector = operands_[0];
     for (std::size_t lane = 0; lane < vector.size(); ++lane)
-      vector.registers[lane] = at_lane(position, lane, vector.type, element, vector[lane]);
+      vector.registers[lane] =
+          at_lane(operands_[2], lane, vector.type, operands_[1][0], vector[lane]);
     return vector;
   }
 
-  Lanes shuffle(Statement& statement) {
-    Lanes sources = scope_.typed_value(statement.tokens);
-    std::ranges::copy(scope_.typed_value(statement.tokens).registers,
-                      std::back_inserter(sources.registers));
-    Lanes mask = scope_.typed_value(statement.tokens);
-    for (Register& lane : mask.registers) {
-      if (const auto position = scope_.shop.program.registers[lane].exact_bits(mask.type))
-        lane = sources[*position];
+  Lanes shuffle() {
+    Lanes sources = operands_[0];
+    std::ranges::copy(operands_[1].registers, std::back_inserter(sources.registers));
+    Lanes shuffled{sources.type, operands_[2].registers};
+    for (std::size_t lane = 0; lane < shuffled.size(); ++lane) {
+      if (const std::optional<Bits> position = known(operands_[2], lane))
+        shuffled.registers[lane] = sources[*position];
     }
-    return {sources.type, mask.registers};
+    return shuffled;
   }
 
-  Scope& scope_;
+  const Program& program_;
   Assembler& out_;
+  const IrInstruction& source_;
+  std::vector<Lanes> operands_;
 };
 
 }  // namespace
 
-Lanes lower_operation(Scope& scope, Statement& statement) {
-  return OperationLowerer(scope).lower(statement);
+Lanes lower_operation(Scope& scope, const IrInstruction& instruction) {
+  return OperationLowerer(scope, instruction).lower();
 }
 
 }  // namespace clgauge::evaluator

@@ -1,8 +1,7 @@
 #include "reference/evaluator/program.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 
 namespace clgauge::evaluator {
 
@@ -15,12 +14,12 @@ std::string element_name(const Program& program, Address address) {
   const auto size = static_cast<std::int64_t>(object.element->size);
   const std::int64_t inside = (offset % size + size) % size;
   std::string name = object.is_array || inside != offset
-                         ? fmt::format("{}[{}]", object.name, (offset - inside) / size)
+                         ? std::format("{}[{}]", object.name, (offset - inside) / size)
                          : object.name;
   if (object.element->size > kLargestElement) return name;
   const std::vector<Leaf> leaves = leaves_of(*object.element);
   const auto leaf = std::ranges::find(leaves, static_cast<std::size_t>(inside), &Leaf::offset);
-  return leaf != leaves.end() ? name + leaf->path : fmt::format("byte {} of {}", inside, name);
+  return leaf != leaves.end() ? name + leaf->path : std::format("byte {} of {}", inside, name);
 }
 
 }  // namespace clgauge::evaluator

@@ -78,7 +78,8 @@ struct Instruction {
   Scalar result_type = type;
   Register result = 0;
   Location location = 0;
-  bool contracts = false;  // FP_CONTRACT is not off
+  bool contracts = false;   // FP_CONTRACT is not off
+  bool is_relaxed = false;  // a pragma gives it the liberties of unsafe math
   bool saturates = false;
   bool must_not_overflow = false;
   bool classifies = false;  // a comparison whose second operand is not the program's own

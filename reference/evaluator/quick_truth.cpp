@@ -1,6 +1,7 @@
 #include "reference/evaluator/quick_truth.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_map>
 
 #include "reference/evaluator/exact.hpp"
@@ -15,12 +16,10 @@ using Table = screen::Approximations<Real>;
 std::optional<Real> screened(const Function& function, const Call& call) {
   static const auto rows = [] {
     std::unordered_map<const Function*, const Table::Row*> found;
-    for (const Function& each : function_table()) {
-      const auto* const row =
-          std::ranges::find(Table::kRows, each.operation, &Table::Row::operation);
-      if (row != Table::kRows.end() && row->accuracy != screen::Accuracy::Exact &&
-          each.operation != "fma")
-        found[&each] = row;
+    for (const auto& [row, each] : std::views::cartesian_product(Table::kRows, function_table())) {
+      if (row.operation == each.operation && row.accuracy != screen::Accuracy::Exact &&
+          row.operation != "fma")
+        found[&each] = &row;
     }
     return found;
   }();

@@ -77,6 +77,8 @@ class RangeArithmetic : public Arithmetic {
   }
 
   Value apply(const Instruction& instruction, const Values& operands) override {
+    if (instruction.is_relaxed && !licence_.options.unsafe_math)
+      return relaxed().apply(instruction, operands);
     marks_ = 0;
     Value result{compute(instruction, operands)};
     // Unsafe math may assume what finite math does, but a NaN then spoils only its own results.
@@ -99,6 +101,15 @@ class RangeArithmetic : public Arithmetic {
  private:
   using Content = decltype(Value::content);
   static constexpr Marks kUnknown = 128;
+
+  RangeArithmetic& relaxed() {
+    if (!relaxed_) {
+      Licence licence = licence_;
+      licence.options.allow_unsafe_math();
+      relaxed_ = std::make_unique<RangeArithmetic>(licence);
+    }
+    return *relaxed_;
+  }
 
   const Rule& rule_for(const Function& function, const Format& format) {
     std::optional<Rule>& rule = rules_[&function][format.bytes / 4];
@@ -353,6 +364,7 @@ class RangeArithmetic : public Arithmetic {
   }
 
   Licence licence_;
+  std::unique_ptr<RangeArithmetic> relaxed_;  // for the operations that a pragma frees
   std::unordered_map<const Function*, std::array<std::optional<Rule>, 3>> rules_;
   std::vector<Rule> basic_rules_;  // of + - and *, for half, float and double
   Marks marks_ = 0;                // of the operation under way

@@ -1,68 +1,51 @@
-// The statements of a function that is being lowered, and the values that they name.
+// The values that a function names while it is being lowered.
 #pragma once
 
+#include <format>
+
 #include "reference/evaluator/constants.hpp"
+#include "reference/evaluator/stop.hpp"
 
 namespace clgauge::evaluator {
 
 // What all the functions of one kernel share.
-struct Workshop {
-  explicit Workshop(std::string_view ir) : module(ir) {}
+struct LoweringContext {
+  explicit LoweringContext(std::string_view ir) : text(ir) {}
 
-  IrModule module;
-  DebugInfo debug{module};
+  IrText text;
+  IrReader reader{text};
+  DebugInfo debug{text};
   Program program{};
   Assembler out{program};
-  Constants constants{module, debug, program, out};
+  Constants constants{reader, debug, program, out};
   std::size_t depth = 0;
 };
 
-struct Statement {
-  explicit Statement(std::string_view line) : text(line), tokens(line) {
-    if (tokens.peek().starts_with('%')) {
-      result = tokens.next();
-      tokens.expect("=");
-    }
-    tokens.accept("tail");
-    opcode = tokens.next();
-  }
+inline void require_registers(const IrType& type) {
+  if (!type.fits_registers())
+    throw Stop(Stop::Kind::Unsupported, "a struct or an array as the value of one operation");
+}
 
-  [[nodiscard]] bool is_label() const { return !text.starts_with(' '); }
-  [[nodiscard]] bool has(std::string_view word) const { return Tokens(tokens).skip_past(word); }
-  [[nodiscard]] std::size_t alignment() const {
-    Tokens rest = tokens;
-    return rest.skip_past("align") ? static_cast<std::size_t>(rest.number()) : 1;
-  }
-
-  std::string_view text;
-  Tokens tokens;  // those after the opcode
-  std::string_view result;
-  std::string_view opcode;
-};
-
-// One call of one function. Each method reads what it returns from the tokens.
+// One call of one function.
 struct Scope {
-  const IrType& type(Tokens& tokens) {
-    tokens.skip_attributes();
-    return shop.module.read_type(tokens);
+  Lanes lanes_of(const IrValue& value) {
+    require_registers(*value.type);
+    if (value.kind != IrValue::Kind::Local) return context.constants.lanes_of(value);
+    const auto known = values.find(value.name);
+    if (known == values.end() || known->second.size() != value.type->count)
+      throw Stop(Stop::Kind::Unsupported,
+                 std::format("a use of {} that no definition precedes", value.name));
+    return {value.type->scalar, known->second.registers};
   }
 
-  Lanes value(Tokens& tokens, const IrType& of) {
-    tokens.skip_attributes();
-    if (of.kind != IrType::Kind::Scalar && of.kind != IrType::Kind::Vector) tokens.refuse();
-    Lanes lanes =
-        tokens.peek().starts_with('%') ? values.at(tokens.next()) : shop.constants.read(tokens, of);
-    lanes.type = of.scalar;
-    tokens.accept(",");
-    return lanes;
+  std::vector<Lanes> operands_of(const IrInstruction& instruction) {
+    std::vector<Lanes> operands;
+    operands.reserve(instruction.operands.size());
+    for (const IrValue& operand : instruction.operands) operands.push_back(lanes_of(operand));
+    return operands;
   }
 
-  Lanes typed_value(Tokens& tokens) {
-    const IrType& of = type(tokens);
-    return value(tokens, of);
-  }
-
-  Workshop& shop;
+  LoweringContext& context;
   std::map<std::string_view, Lanes> values{};
 };
 

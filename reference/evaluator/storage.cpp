@@ -1,11 +1,11 @@
 #include "reference/evaluator/storage.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <bit>
+#include <format>
 
 #include "reference/evaluator/stop.hpp"
+#include "reference/formatting.hpp"
 
 namespace clgauge::evaluator {
 namespace {
@@ -90,16 +90,15 @@ void Storage::commit(std::span<Path> paths) {
 
 std::string Storage::item_name(std::uint32_t item) const {
   const Extent place = coordinates(item, launch_.global);
-  if (launch_.dimensions == 1) return fmt::format("work-item {}", item);
-  return fmt::format("work-item ({})",
-                     fmt::join(place.begin(), place.begin() + launch_.dimensions, ", "));
+  if (launch_.dimensions == 1) return std::format("work-item {}", item);
+  return std::format("work-item ({})", join(std::span(place).first(launch_.dimensions), ", "));
 }
 
 void Storage::refuse(const Path& path, Location location, const std::string& deed,
                      bool certain) const {
   certain &= path.certain;
   throw Stop(certain ? Stop::Kind::Invalid : Stop::Kind::Doubtful,
-             fmt::format("{}: {}{} {}", program_.locations[location],
+             std::format("{}: {}{} {}", program_.locations[location],
                          certain ? "" : "depending on rounding, ", item_name(path.item), deed));
 }
 
@@ -107,7 +106,7 @@ void Storage::refuse_unwritten(const Path& path, const Value& value, Location us
   const Address source = std::get<Unwritten>(value.content).source;
   refuse(path, value.origin != 0 ? value.origin : used_at,
          source == 0 ? "uses an undefined value"
-                     : fmt::format("reads {} before anything has written it",
+                     : std::format("reads {} before anything has written it",
                                    element_name(program_, source)));
 }
 
@@ -116,20 +115,20 @@ const Storage::Region& Storage::region_for(const Path& path, const Instruction& 
   const char* const verb = writes ? "writes" : "reads";
   const std::size_t object = object_at(address);
   if (object == 0 || object >= regions_.size())
-    refuse(path, instruction.location, fmt::format("{} through a null or stray pointer", verb));
+    refuse(path, instruction.location, std::format("{} through a null or stray pointer", verb));
   const Region& region = regions_[object];
   if (offset_at(address) < 0 || offset_at(address) + bytes > region.size) {
     const Object& described = program_.objects[object];
     const bool counts_elements = described.is_array && described.element->size != 0;
     refuse(path, instruction.location,
-           fmt::format("{} {}, which is out of bounds: {} has {} {}", verb,
+           std::format("{} {}, which is out of bounds: {} has {} {}", verb,
                        element_name(program_, address), described.name,
                        region.size / (counts_elements ? described.element->size : 1),
                        counts_elements ? "elements" : "bytes"));
   }
   if (address % instruction.alignment != 0) {
     refuse(path, instruction.location,
-           fmt::format("{} {} as a type that must be aligned to {} bytes", verb,
+           std::format("{} {} as a type that must be aligned to {} bytes", verb,
                        element_name(program_, address), instruction.alignment));
   }
   return region;
@@ -156,7 +155,7 @@ void Storage::check_for_race(Path& path, const Instruction& instruction, Address
   path.steps += kStepsPerCell * (detector.size() - size_before);
   if (!other) return;
   refuse(path, instruction.location,
-         fmt::format("{} {} in a race with {} at {}: no barrier on {} memory orders them",
+         std::format("{} {} in a race with {} at {}: no barrier on {} memory orders them",
                      written != nullptr ? "writes" : "reads", element_name(program_, address),
                      item_name(other->item), program_.locations[other->location],
                      space == 1 ? "local" : "global"),
@@ -177,7 +176,7 @@ void Storage::store(Path& path, const Instruction& instruction, Address address,
   if (region.is_read_only) {
     throw Stop(
         Stop::Kind::Unsupported,
-        fmt::format("{}: clgauge cannot model a write to {}, which is declared const",
+        std::format("{}: clgauge cannot model a write to {}, which is declared const",
                     program_.locations[instruction.location], element_name(program_, address)));
   }
   // Setting one lane of a vector stores the others back, and copying a struct copies its padding.

@@ -25,8 +25,8 @@ void Floats::include(double value) {
   nan |= std::isnan(value);
   if (is_below(value, low)) low = value;
   if (is_below(high, value)) high = value;
-  if (value < unrounded.low) unrounded.low = value;
-  if (value > unrounded.high) unrounded.high = value;
+  unrounded.low = std::min<Real>(unrounded.low, value);
+  unrounded.high = std::max<Real>(unrounded.high, value);
 }
 
 void Floats::include(const Floats& other) {

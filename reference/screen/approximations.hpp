@@ -12,7 +12,7 @@ namespace clgauge::screen {
 
 template <class V>
 struct Approximations {
-  using Number = typename Lanes<V>::Number;
+  using Number = Lanes<V>::Number;
   static constexpr Number kPi = std::numbers::pi_v<Number>;
 
   struct In {

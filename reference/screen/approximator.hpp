@@ -28,8 +28,7 @@ Approximator approximator_in(const Function& function) {
   constexpr auto& kRows = Approximations<V>::kRows;
   constexpr auto kLoops = []<std::size_t... rows>(std::index_sequence<rows...>) {
     return std::array{&approximate<V, keep, rows>...};
-  }
-  (std::make_index_sequence<kRows.size()>());
+  }(std::make_index_sequence<kRows.size()>());
   for (std::size_t row = 0; row < kRows.size(); ++row) {
     if (kRows[row].operation == function.operation) return {kLoops[row], kRows[row].accuracy};
   }

@@ -1,6 +1,8 @@
 // The exponentials of doubles, in pairs of doubles. Unlike long double, these fill vectors.
 #pragma once
 
+#include <numbers>
+
 #include <optional>
 
 #include "reference/screen/approximations.hpp"
@@ -26,8 +28,8 @@ class Exponentials {
   static constexpr Constant kOne{1, 0};
   static constexpr Constant kHalf{0.5, 0};
   static constexpr Constant kSixth{0x1.5555555555555p-3, 0x1.5555555555555p-57};
-  static constexpr Constant kLogOfTwo{0x1.62e42fefa39efp-1, 0x1.abc9e3b39803fp-56};
-  static constexpr Constant kLog2OfE{0x1.71547652b82fep0, 0x1.777d0ffda0d24p-56};
+  static constexpr Constant kLogOfTwo{std::numbers::ln2, 0x1.abc9e3b39803fp-56};
+  static constexpr Constant kLog2OfE{std::numbers::log2e, 0x1.777d0ffda0d24p-56};
   static constexpr Constant kLog2OfTen{0x1.a934f0979a371p1, 0x1.7f2495fb7fa6dp-53};
   // 1/15! to 1/4!
   static constexpr auto kTail = [] {

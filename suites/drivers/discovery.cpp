@@ -1,9 +1,8 @@
 #include "suites/drivers/discovery.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <boost/algorithm/string/classification.hpp>
+#include <format>
 
 #include "harness/isolate/inventory.hpp"
 #include "harness/qualify/expectations.hpp"
@@ -16,15 +15,15 @@ namespace {
 // A bracket argument, in which CMake expands nothing.
 std::string cmake_word(const std::string& text) {
   std::string fence = "=";
-  while (text.find(fence) != std::string::npos) fence += '=';
-  return fmt::format("[{0}[{1}]{0}]", fence, text);
+  while (text.contains(fence)) fence += '=';
+  return std::format("[{0}[{1}]{0}]", fence, text);
 }
 
 // The driver's usual name; failing that, the first word of its platform's.
 std::string vendor_label(const DeviceInfo& device) {
   const std::string platform = lowercase(device.platform + " " + device.platform_version);
   for (const char* known : {"pocl", "rusticl", "clover", "oclgrind", "nvidia", "intel", "amd"}) {
-    if (platform.find(known) != std::string::npos) return known;
+    if (platform.contains(known)) return known;
   }
   const std::string word(platform.begin(), std::ranges::find_if_not(platform, boost::is_alnum()));
   return word.empty() ? "other" : word;
@@ -33,16 +32,16 @@ std::string vendor_label(const DeviceInfo& device) {
 std::string add_test(const std::string& name, std::vector<std::string> command,
                      const std::vector<std::string>& labels, const std::string& properties = "") {
   std::ranges::transform(command, command.begin(), cmake_word);
-  return fmt::format(
+  return std::format(
       "add_test({0} {1})\nset_tests_properties({0} PROPERTIES LABELS \"clgauge;{2}\" "
       "ENVIRONMENT \"${{clgauge_environment}}\" {3})\n",
-      cmake_word(name), fmt::join(command, " "), fmt::join(labels, ";"), properties);
+      cmake_word(name), join(command, " "), join(labels, ";"), properties);
 }
 
 // A glob may match a processor on which nobody has tried the baseline.
 bool is_named_exactly(const DeviceInfo& device, const BaselineSource& baselines) {
   const std::optional<DeviceBaseline> baseline = baselines.find(device, "smoke");
-  return baseline && std::ranges::count(baseline->devices, device.name) != 0;
+  return baseline && std::ranges::contains(baseline->devices, device.name);
 }
 
 }  // namespace
@@ -56,9 +55,9 @@ std::string ctest_script(const Discovery& discovery) {
   for (const DeviceInfo& device : take_inventory().devices) {
     const std::string vendor = vendor_label(device);
     const int nth = ++devices_of_vendor[vendor];
-    const std::string prefix = nth == 1 ? vendor : fmt::format("{}-{}", vendor, nth);
+    const std::string prefix = nth == 1 ? vendor : std::format("{}-{}", vendor, nth);
     for (const Group& group : groups) {
-      if (std::ranges::count(discovery.tiers, group.tier) == 0) continue;
+      if (!std::ranges::contains(discovery.tiers, group.tier)) continue;
       const std::string name = prefix + "/" + group.name;
       std::vector<std::string> command{discovery.program, group.name,
                                        "--device",        std::to_string(device.index),
@@ -69,7 +68,7 @@ std::string ctest_script(const Discovery& discovery) {
         labels.emplace_back("gate");
       // A sweep uses every core and has its own timeout for each call.
       script += add_test(name, command, labels,
-                         fmt::format("RESOURCE_LOCK {} SKIP_RETURN_CODE {} TIMEOUT 10000000",
+                         std::format("RESOURCE_LOCK {} SKIP_RETURN_CODE {} TIMEOUT 10000000",
                                      prefix, kSkipStatus));
     }
   }

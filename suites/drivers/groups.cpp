@@ -1,11 +1,11 @@
 #include "suites/drivers/groups.hpp"
 
-#include <fmt/format.h>
-
+#include <format>
 #include <map>
 #include <set>
 
 #include "harness/plan/selection.hpp"
+#include "reference/formatting.hpp"
 
 namespace clgauge::test {
 
@@ -28,10 +28,10 @@ std::vector<Group> all_groups() {
     if (has_kernels)
       groups.push_back({tier, tier + "/kernels", {"--suite", tier, "--case", "kernel/*"}});
     for (const auto& [key, names] : types) {
-      groups.push_back({tier,
-                        fmt::format("{}/{}/{}", tier, key.first, key.second),
-                        {"--suite", tier, "--family", std::string(key.second), "--type",
-                         fmt::format("{}", fmt::join(names, ","))}});
+      groups.push_back(
+          {tier,
+           std::format("{}/{}/{}", tier, key.first, key.second),
+           {"--suite", tier, "--family", std::string(key.second), "--type", join(names, ",")}});
     }
   }
   return groups;

@@ -1,6 +1,5 @@
 // The Catch2 program whose cases run the real suites on one device.
 #define CATCH_CONFIG_RUNNER
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <iostream>

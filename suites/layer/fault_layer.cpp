@@ -62,14 +62,13 @@ void replace_all(std::string& text, const std::string& from, const std::string& 
 
 // The status to return in place of calling the driver, if any.
 std::optional<cl_int> misbehave(const char* step, const std::string& subject, cl_int error) {
-  if (!faults().contains(step) ||
-      subject.find(faults()[step]["if"].get<std::string>()) == std::string::npos)
+  if (!faults().contains(step) || !subject.contains(faults()[step]["if"].get<std::string>()))
     return std::nullopt;
   const std::string action = faults()[step]["do"];
   const bool in_company = subject.find("__kernel") != subject.rfind("__kernel");
   const bool first_time = action == "crash once" && std::filesystem::create_directory("once");
   if (action == "crash" || first_time || (action == "crash in company" && in_company)) {
-    std::cerr << "planted last words \xff\x1b[2J" << std::endl;
+    std::cerr << "planted last words \xff\x1b[2J\n";
     std::signal(SIGSEGV, SIG_DFL);
     std::raise(SIGSEGV);
   }
@@ -135,9 +134,10 @@ cl_int get_platform_info(cl_platform_id platform, cl_platform_info name, std::si
 
 cl_program create_rewritten(cl_context context, std::string source, cl_int* status) {
   cl_device_id device = nullptr;
-  driver->clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof(void*), &device, nullptr);
+  driver->clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof(void*), static_cast<void*>(&device),
+                           nullptr);
   if (text_of(driver->clGetDeviceInfo, device, CL_DEVICE_NAME)
-          .find(faults().value("only_device", "")) != std::string::npos) {
+          .contains(faults().value("only_device", ""))) {
     for (const json& change : faults().value("replace", json::array()))
       replace_all(source, change[0], change[1]);
   }
@@ -252,7 +252,7 @@ bool must_fail(std::string_view call) {
   const json& wanted = faults()["fail"];
   const std::string line = std::string(call) + '\n';
   std::ofstream("api-calls", std::ios::app) << line;
-  if (call.find(wanted["call"].get<std::string>()) == std::string_view::npos) return false;
+  if (!call.contains(wanted["call"].get<std::string>())) return false;
   if (const int number = ++seen; number != wanted.value("nth", number)) return false;
   std::ofstream("api-errors", std::ios::app) << line;
   return true;

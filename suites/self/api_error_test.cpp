@@ -35,7 +35,7 @@ TEST_CASE("an error from any OpenCL call keeps a case from passing") {
   };
   REQUIRE(run_with_failing("none").status_of(id) == "pass");
   const std::vector<std::string> made = words_of(read(sandbox, "api-calls"));
-  REQUIRE(std::ranges::count(made, "clEnqueueNDRangeKernel") > 0);
+  REQUIRE(std::ranges::contains(made, "clEnqueueNDRangeKernel"));
   for (const std::string& call : std::set(made.begin(), made.end())) {
     if (bears_on_no_result(call)) continue;
     const Finished finished = run_with_failing(call);

@@ -65,7 +65,7 @@ void check_variants(const Sandbox& sandbox, const FileKind& kind) {
     return finished;
   };
   const Finished expected = run_on(good);
-  REQUIRE(expected.err.find("clgauge:") == std::string::npos);
+  REQUIRE_FALSE(expected.err.contains("clgauge:"));
   for (const std::string& same :
        {"\xEF\xBB\xBF" + boost::replace_all_copy(good, "\n", " \r\n") + "\r\n",
         boost::replace_all_copy(good.substr(0, good.size() - 1), "\n", "\r")}) {
@@ -175,14 +175,6 @@ TEST_CASE("a suite cannot stand for more than two million cases") {
   CHECK(contains(refusal_of([&] { make_plan(selection); }), "two million"));
 }
 
-TEST_CASE("numbers are never misread") {
-  CHECK(ValueSpec::parse_table("\xEF\xBB\xBF\"1.5\";2\r\n-3;1e-1f\r\n").numbers ==
-        std::vector<Real>{1.5, 2, -3, 0.1F});
-  for (const std::string& text : {std::string("1,5;2,5"), std::string("1e39f"),
-                                  std::string("1e9999"), in_utf16("1.5").substr(2)})
-    CHECK_THROWS_AS(ValueSpec::parse_table(text), UsageError);
-}
-
 TEST_CASE("a worker gets a message as large as the largest data file, and then the next") {
   std::array<int, 2> sockets{};
   REQUIRE(socketpair(AF_UNIX, SOCK_STREAM, 0, sockets.data()) == 0);
@@ -207,11 +199,12 @@ TEST_CASE("a baseline knows a user's kernel whose name has capitals") {
   CHECK(crash.standing == Standing::Known);
 }
 
-TEST_CASE("writing goes through a link, and never replaces a pipe") {
+TEST_CASE("writing follows a link that the user named, and never replaces a pipe") {
   const Sandbox sandbox;
-  sandbox.shell("touch real; ln -s real link; mkfifo pipe");
-  write(sandbox, "link", "text");
-  CHECK(read(sandbox, "real") == "text");
+  record_a_finding(sandbox);
+  sandbox.shell(
+      "echo format 1 >real; ln -s real link; mkfifo pipe; clgauge baseline found --out link");
+  CHECK(contains(read(sandbox, "real"), "platform"));
   CHECK_THROWS_AS(write(sandbox, "pipe", "text"), UsageError);
 }
 

@@ -6,6 +6,7 @@
 #include "harness/plan/selection.hpp"
 #include "harness/qualify/braces.hpp"
 #include "harness/qualify/expectations.hpp"
+#include "harness/text.hpp"
 #include "suites/catch.hpp"
 #include "suites/self/program.hpp"
 
@@ -128,6 +129,34 @@ TEST_CASE("an update keeps notes, people's own lines and cases that did not run"
                     boost::replace_all_copy(boost::replace_all_copy(annotated, "\n", "\r\n"),
                                             "flake builtin/tan", "Flake\tBuiltin/TAN"),
                 run) == text);
+}
+
+TEST_CASE("an update keeps the note of an `ok` line, wherever the line stands") {
+  std::vector<std::string> lines{
+      "fail builtin/cos/float/default  # first\n", "ok builtin/cos/float/default  # second\n",
+      "ok builtin/sin/float/default  # third\n", "ok builtin/{cos,sin,tan}/float/default\n"};
+  do {
+    const std::string text =
+        updated(kHeader + join(lines, ""), run_of({result("sin", Status::Pass)}));
+    INFO(text);
+    for (const char* note : {"first", "second", "third"}) CHECK(contains(text, note));
+  } while (std::ranges::next_permutation(lines).found);
+}
+
+TEST_CASE("an update from a narrower run with other inputs keeps every limit") {
+  const std::string limits =
+      "fail    builtin/cos/float/default failed=1/100 ulp=9\n"
+      "fail    builtin/sin/float/default failed=2/100 ulp=9\n";
+  RunResults run = run_of({result("cos", Status::Fail, 50, 99), result("tan", Status::Fail, 7)}, 5);
+  run.settings.suite = "other";
+  const std::string narrower = updated(kHeader + limits, run);
+  INFO(narrower);
+  CHECK(contains(narrower, "suite    smoke\ninputs   samples=9 seed=0\n"));
+  CHECK(contains(narrower, limits + "fail    builtin/tan/float/default\n"));
+  run.devices[0].cases.push_back(result("sin", Status::Fail, 3));
+  const std::string whole = updated(narrower, run);
+  CHECK(contains(whole, "inputs   samples=9 seed=5\n"));
+  CHECK(contains(whole, "cos/float/default failed=50/100 ulp=99\n"));
 }
 
 TEST_CASE("a bad baseline names the line and the cause") {

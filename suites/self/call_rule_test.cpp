@@ -147,7 +147,7 @@ void check_against_promoted_arithmetic() {
              {"clz", std::countl_zero<std::uint8_t>(x)},
              {"shift_right", x >> (y & 7)}}) {
       if (find_integer_operation(name)({8, Limits::is_signed}, bits[0], bits[1], bits[2]) !=
-          Bits(expected & 255))
+          static_cast<Bits>(expected & 255))
         FAIL(name << " of " << x << ", " << y << ", " << z);
     }
   }

@@ -95,6 +95,15 @@ TEST_CASE("check: valid kernels that look odd pass") {
   CHECK(finished.status_of(kCheckedCase) == "pass");
 }
 
+TEST_CASE("check: a pragma that permits reordering frees its own block, and nothing else") {
+  const std::string sum = "(x[i] * 0.1f + 1e3f) - 1e3f";
+  const std::string freed = "{\n#pragma clang fp reassociate(on)\n  out[i] = " + sum + "; }\n";
+  const Json reordered = rewriting(sum, "x[i] * 0.1f");
+  CHECK(check_body(freed, "", reordered).status_of(kCheckedCase) == "measured");
+  CHECK(check_body(freed + "out[i] = " + sum + ";", "", reordered).status_of(kCheckedCase) ==
+        "fail");
+}
+
 TEST_CASE("check: lost and stray stores fail, and a store of the poison itself does not") {
   CHECK(check_body("out[i] = x[i];", "", rewriting("out[i] =", "if (i != 5) out[i] ="))
             .diagnosis_of(kCheckedCase) == "results were never written");
@@ -144,6 +153,19 @@ TEST_CASE("check: two devices, and whether their disagreement is legal") {
   CHECK(contains(wrong, "not legal: rounding cannot explain the results of device 0 (basic"));
   CHECK(contains(wrong, "true value"));
   CHECK(contains(wrong, "<- outside"));
+}
+
+TEST_CASE("check: every result is called legal only if every result was held to a bound") {
+  const auto [body, more, words] = GENERATE(table<std::string, std::string, std::string>({
+      {"out[i] = x[i];", "", "every result is legal"},
+      {"out[i] = x[i];", "--samples 4", "that is only 4 outputs"},
+      {"out[i] = i == 0 ? (x[i] / 3 - 1.0f / 3) * 1e9f : x[i];", "", "that is only 7 outputs"},
+      {"out[i] = native_exp(x[i]);", "", "only checked for gross errors"},
+  }));
+  const Finished finished = check_body(body, more);
+  INFO(finished.out << finished.err);
+  CHECK(contains(finished.out, words));
+  CHECK(contains(finished.out, "every result is legal") == words.starts_with("every"));
 }
 
 TEST_CASE("check: a missing argument gets the signature, and a line that works") {
@@ -202,7 +224,7 @@ TEST_CASE(
   CHECK(sandbox.shell(without + "run --case kernel/dct/default").status == 0);
   const Finished refused = sandbox.shell(without + "check " + probe_file("dct"));
   CHECK(refused.status == 3);
-  CHECK(contains(refused.err, "no-such-clang is needed"));
+  CHECK(contains(refused.err, "no-such-clang, which CLGAUGE_CLANG names, is not installed"));
   CHECK(sandbox
             .shell("clgauge translate " + probe_file("dct") + " --out dct.json && " + without +
                    "check dct.json --flags default")

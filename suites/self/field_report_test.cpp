@@ -85,6 +85,8 @@ TEST_CASE("field report: a struct that is packed in the kernel and not on the ho
   CHECK(contains(layout("", "").out,
                  "the first field that differs is counts: it is at 16, but at 4"));
   CHECK(layout("#pragma pack(1)", "--host-abi msvc").status == 0);
+  CHECK(layout("#include <PshPack1.h>", "--host-abi msvc").status == 0);
+  CHECK(layout("#include <pshpack1.h>\n#include \"poppack.h\"", "--host-abi msvc").status == 1);
   CHECK(contains(
       layout("#pragma pack(1)", "--host-abi msvc", rewriting("__attribute__((packed))", "")).out,
       "On device 0, the first field that differs is counts"));

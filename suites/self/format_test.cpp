@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "harness/inputs/random.hpp"
+#include "reference/formatting.hpp"
 #include "suites/catch.hpp"
 
 namespace clgauge::test {
@@ -57,6 +58,19 @@ TEST_CASE("a sum rounded to odd stays on the true side of every shorter number")
   CHECK(sum_to_odd(1, -0x1p-500L) < 1);
   CHECK(sum_to_odd(1, 0x1p-53L) == 1 + 0x1p-53L);
   CHECK(kDouble.round(sum_to_odd(1 + 0x1p-53L, 0x1p-200L)) == 1 + 0x1p-52);
+}
+
+TEST_CASE("numbers are written as stored baselines and results have them") {
+  CHECK(decimal_text(100000.0) == "100000");
+  CHECK(decimal_text(2.5e15) == "2500000000000000");
+  CHECK(decimal_text(1e15F) == "1000000000000000");
+  CHECK(decimal_text(1e16) == "1e+16");
+  CHECK(decimal_text(0.0001F) == "0.0001");
+  CHECK(decimal_text(-1.25e-5) == "-1.25e-05");
+  CHECK(decimal_text(-0.0) == "-0");
+  CHECK(decimal_text(kInfinity) == "inf");
+  CHECK(hex_float(-0x1p-1074) == "-0x0.0000000000001p-1022");
+  CHECK(with_separators(1002003) == "1,002,003");
 }
 
 }  // namespace

@@ -141,7 +141,7 @@ TEST_CASE("fuzz: only an option's exact name loosens a rule") {
          const BuildOptions options = BuildOptions::parse(text);
          const std::vector<std::string> words = words_of(text);
          const auto has = [&](const std::string& word) {
-           return std::ranges::count(words, word) != 0;
+           return std::ranges::contains(words, word);
          };
          REQUIRE(options.fast_relaxed == has("-cl-fast-relaxed-math"));
          REQUIRE(options.finite_math == (options.fast_relaxed || has("-cl-finite-math-only")));
@@ -162,7 +162,7 @@ TEST_CASE("fuzz: braces stand for every combination of their lists") {
          for (std::size_t list = 1; list < pieces.size(); list += 2)
            combinations *= 1 + std::ranges::count(pieces[list], ',');
          REQUIRE(ids.size() == combinations);
-         REQUIRE(boost::join(ids, "").find_first_of("{}") == std::string::npos);
+         REQUIRE(join(ids, "").find_first_of("{}") == std::string::npos);
        });
 }
 

@@ -14,13 +14,14 @@ std::vector<Call> calls(const std::string& name, const Format& type,
   const Function& function = *find_function(name);
   const Inputs inputs(function, type, settings);
   std::vector<Call> list;
+  list.reserve(inputs.size());
   for (std::uint64_t i = 0; i < inputs.size(); ++i)
     list.push_back(function.call(inputs.at(i), type));
   return list;
 }
 
 bool has_x(const std::vector<Call>& list, double x) {
-  return std::ranges::count(list, x, &Call::x) > 0;
+  return std::ranges::contains(list, x, &Call::x);
 }
 
 TEST_CASE("an enumeration holds each value once, however it is cut into chunks") {
@@ -91,7 +92,7 @@ TEST_CASE("hard places are found without being listed") {
   CHECK(has_x(calls("tgamma", kDouble, {}), std::nextafter(-170.0, 0.0)));
   CHECK(has_x(calls("cospi", kFloat, {}), 0x1p22 + 0.5));
   // The double that is known to come nearest to a multiple of pi/2.
-  CHECK(std::ranges::count(near_multiples_of_half_pi(kDouble), 0x1.6ac5b262ca1ffp+849) > 0);
+  CHECK(std::ranges::contains(near_multiples_of_half_pi(kDouble), 0x1.6ac5b262ca1ffp+849));
 }
 
 TEST_CASE("samples reach subnormal results, and put unrelated magnitudes in one vector") {

@@ -37,14 +37,29 @@ function(expect_of_configuring pattern arguments)
   list(JOIN arguments "\\;" arguments)
   expect("${pattern}" ${CMAKE_COMMAND} -S source -B build -G "${GENERATOR}" -DCMAKE_PREFIX_PATH=${prefix} "-DARGUMENTS=${arguments}")
 endfunction()
-set(ctest ${CMAKE_CTEST_COMMAND} --test-dir build -C Release -L clgauge --output-on-failure)
+
+# `wanted` is ctest's exit status and then each test's name and status in the JUnit file, which must
+# also match `pattern`.
+function(expect_of_ctest wanted pattern)
+  execute_process(COMMAND ${CMAKE_CTEST_COMMAND} --test-dir build -C Release -L clgauge ${ARGN}
+                          --output-junit ${work}/junit.xml
+                  WORKING_DIRECTORY ${work} RESULT_VARIABLE found OUTPUT_QUIET)
+  file(READ ${work}/junit.xml junit)
+  string(REGEX MATCHALL "<testcase [^>]*>" tests "${junit}")
+  list(TRANSFORM tests REPLACE ".* name=\"([^\"]*)\".* status=\"([^\"]*)\".*" "\\1=\\2")
+  list(SORT tests)
+  list(APPEND found ${tests})
+  if(NOT found STREQUAL wanted OR NOT junit MATCHES "${pattern}")
+    message(FATAL_ERROR "ctest ${ARGN}\ndid not give '${wanted}' and '${pattern}', but '${found}':\n${junit}")
+  endif()
+endfunction()
 
 expect_of_configuring("unknown suite 'nighty'" "SUITES;nighty")
 expect_of_configuring("Build files have been written" "")
-expect("drivers/load.*0 tests failed out of 2" ${ctest} -R "load|pocl/smoke/float/operators")
+expect_of_ctest("0;drivers/load=run;pocl/smoke/float/operators=run" "failures=\"0\"" -R "load|pocl/smoke/float/operators")
 
 expect_of_configuring("Build files have been written" "BASELINE;known.txt;SUITES;nightly;ENVIRONMENT;POCL_DEVICES=basic")
-expect("cannot read [^\n]*known.txt.*1 tests failed out of 1" ${ctest})
+expect_of_ctest("8;drivers/load=fail" "cannot read [^\n]*known.txt")
 # Under this baseline a test skips every case, which shows that the baseline reached it.
 file(WRITE ${work}/source/known.txt "format 1\nplatform Portable Computing Language\ndevice basic-*\nskip */*\n")
-expect("Device 0: basic.*Skipped" ${ctest} -R pocl/nightly/float/constants --verbose)
+expect_of_ctest("0;pocl/nightly/float/constants=notrun" "Device 0: basic" -R pocl/nightly/float/constants)

@@ -57,6 +57,21 @@ TEST_CASE("a run that cannot write stops with the cause, and resumes to the same
         uninterrupted());
 }
 
+TEST_CASE("resuming keeps the kernels that --generate added, with or without that option") {
+  const Sandbox sandbox;
+  const std::string command = "clgauge run --kernel generated-1 --flags default --out out ";
+  const auto cases_after = [&](const std::string& more) {
+    return sandbox.shell(command + more).results.at("devices").at(0).at("cases");
+  };
+  const Json first = cases_after("--generate 1");
+  REQUIRE(first.size() > 1);
+  CHECK(cases_after("--resume") == first);
+  for (const Json& change : Json::diff(first, cases_after("--resume --generate 1"))) {
+    CHECK(change["op"] == "add");
+    CHECK_FALSE(std::ranges::contains(first, change["value"]));
+  }
+}
+
 TEST_CASE("two runs cannot share a folder") {
   const Finished second = Sandbox().shell(
       until_hung() + kRun + "--out out --resume; status=$?; kill $run; wait; exit $status",

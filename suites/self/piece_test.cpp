@@ -41,7 +41,7 @@ std::vector<std::uint32_t> offsets_to_try(std::int64_t start, Random& random) {
     offsets.push_back(random.between(0, kSpan));
     const double landmark = std::rint(2 * float_with_ordinal(start + offsets.back())) / 2;
     const std::int64_t offset = kFloat.ordinal(kFloat.encode(landmark)) - start;
-    if (offset >= 0 && offset <= kSpan) offsets.push_back(offset);
+    if (offset >= 0 && std::cmp_less_equal(offset, kSpan)) offsets.push_back(offset);
   }
   return offsets;
 }

@@ -16,7 +16,7 @@ struct PlantedCall {
 };
 
 // All in one run, which also shows that no fault is blamed on a case that shares its kernel.
-Finished run_planted(const std::vector<PlantedCall>& plants, std::string PlantedCall::*version) {
+Finished run_planted(const std::vector<PlantedCall>& plants, std::string PlantedCall::* version) {
   Json faults{{"replace", Json::array()}};
   std::string ids = "builtin/clz/int/default";
   for (const PlantedCall& plant : plants) {

@@ -1,6 +1,7 @@
 #include "suites/self/program.hpp"
 
-#include <fmt/core.h>
+#include <format>
+
 #include <sys/wait.h>
 
 #include "harness/text.hpp"
@@ -25,13 +26,14 @@ Sandbox::Sandbox() {
 }
 
 Finished Sandbox::shell(const std::string& script, const Json& faults) const {
-  const std::string command = fmt::format(
+  const std::string command = std::format(
       "cd {} && unset OCL_ICD_FILENAMES && export PATH={}:$PATH TMPDIR=$PWD/tmp "
       "OCL_ICD_VENDORS=$PWD/vendors "
       "OPENCL_LAYERS={} PLANTED_FAULTS={} && ({}) >stdout 2>stderr",
       shell_word(folder_.path().string()),
       shell_word(fs::path(CLGAUGE_PROGRAM).parent_path().string()), shell_word(CLGAUGE_FAULT_LAYER),
       shell_word(json_text(faults)), script);
+  // NOLINTNEXTLINE(bugprone-command-processor): the tests are shell scripts, as users write them.
   const int status = std::system(command.c_str());
   const std::string results = "out/results.json";
   return {WEXITSTATUS(status), read(*this, "stdout"), read(*this, "stderr"),
@@ -47,7 +49,7 @@ std::string read(const Sandbox& sandbox, const std::string& name) {
 }
 
 Finished run(const std::string& arguments, const Json& faults) {
-  const bool has_samples = arguments.find("--samples") != std::string::npos;
+  const bool has_samples = arguments.contains("--samples");
   return Sandbox().shell(
       "clgauge run --out out " + arguments + (has_samples ? "" : " --samples 2000"), faults);
 }
@@ -55,10 +57,9 @@ Finished run(const std::string& arguments, const Json& faults) {
 Finished check(const std::string& source, const std::string& arguments, const Json& faults) {
   const Sandbox sandbox;
   write(sandbox, "k.cl", source);
-  return sandbox.shell(
-      "clgauge check k.cl --out out " + arguments +
-          (arguments.find("--flags") == std::string::npos ? " --flags no-std" : ""),
-      faults);
+  return sandbox.shell("clgauge check k.cl --out out " + arguments +
+                           (!arguments.contains("--flags") ? " --flags no-std" : ""),
+                       faults);
 }
 
 std::string probe_file(const std::string& name) {

@@ -168,8 +168,9 @@ TEST_CASE("ranges: either of two integer ranges holds both, across the wrap too"
     return ((bits - range.first) & 255U) <= range.span;
   };
   for (int round = 0; round < 2000; ++round) {
-    const std::array sides{evaluator::Integers{Bits(dice.below(256)), Bits(dice.below(100))},
-                           evaluator::Integers{Bits(dice.below(256)), Bits(dice.below(3))}};
+    const std::array sides{
+        evaluator::Integers{static_cast<Bits>(dice.below(256)), static_cast<Bits>(dice.below(100))},
+        evaluator::Integers{static_cast<Bits>(dice.below(256)), static_cast<Bits>(dice.below(3))}};
     const evaluator::Integers both =
         either(Value{sides[0]}, Value{sides[1]}, evaluator::kByte).integers(evaluator::kByte);
     const Bits member = dice.below(256);

@@ -47,7 +47,7 @@ TEST_CASE("repro: a built-in's fault loses the options, lanes and digits that it
         "10 of 10 tries", "| with -cl-opt-disable | wrong", "| as float16 | wrong"})
     CHECK(contains(bundle.report, words));
   CHECK(!read(bundle.sandbox, "bundle/program.bin").empty());
-  CHECK(bundle.sandbox.shell("./repro 'no such device'").status == 2);
+  CHECK(bundle.sandbox.shell("./repro 'no such device'").status == 125);
 }
 
 TEST_CASE("repro: a suspect keeps its flag, and is worded as a likely bug") {
@@ -247,7 +247,7 @@ TEST_CASE("repro: a baseline tells the last good version") {
 TEST_CASE("repro: minimising keeps exactly the items that are needed") {
   for (int count = 2; count < 40; ++count) {
     std::vector<int> items(count);
-    std::iota(items.begin(), items.end(), 0);
+    std::ranges::iota(items, 0);
     const std::vector<int> needed{count / 3, count - 1 - count / 5};
     minimise(items, [&](const std::vector<int>& rest) {
       return std::ranges::includes(rest, needed) && !(items = rest).empty();

@@ -184,7 +184,8 @@ TEST_CASE("toolchains: a user's own description serves check and repro") {
                      "copy.toml --out kept",
                      faults)
             .status == 1);
-  const Finished finished = workshop.clgauge("repro kept check/expr/default --out bundle", faults);
+  const Finished finished =
+      workshop.clgauge("repro kept check/expr/default --toolchain copy.toml --out bundle", faults);
   INFO(finished.out << finished.err);
   CHECK(finished.status == 0);
   CHECK(contains(read(workshop, "bundle/REPORT.md"), "It loads program.bin"));

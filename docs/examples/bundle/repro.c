@@ -2,7 +2,7 @@
  *
  *   cc -std=c99 repro.c -o repro -lOpenCL -lm && ./repro [PART OF A DEVICE'S OR PLATFORM'S NAME]
  *
- * Exit status: 1 while the fault is there, 0 once it is fixed, 2 if this could not run. */
+ * Exit status: 1 while the fault is there, 0 once it is fixed, 125 if this could not run. */
 #define _POSIX_C_SOURCE 200809L
 #define CL_TARGET_OPENCL_VERSION 210
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
@@ -15,7 +15,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { FIXED = 0, FAULT = 1, COULD_NOT_RUN = 2 };
+enum { FIXED = 0, FAULT = 1, COULD_NOT_RUN = 125 };
 enum symptom { WRONG_VALUE, BUILD_FAILS, BUILDS, LAUNCH_FAILS, CRASHES, HANGS };
 enum passing { BY_VALUE, GLOBAL, CONSTANT, LOCAL };
 enum origin { SOURCE, BINARY, SPIRV };
@@ -246,7 +246,7 @@ int main(int argc, char **argv) {
   }
   if (child < 0 || waitpid(child, &status, 0) < 0) return COULD_NOT_RUN;
   if (WIFSIGNALED(status)) printf("\nthe process ended with signal %d (%s)\n", WTERMSIG(status), strsignal(WTERMSIG(status)));
-  if (WIFSIGNALED(status) || WEXITSTATUS(status) > COULD_NOT_RUN) status = symptom == CRASHES || symptom == HANGS ? FAULT : COULD_NOT_RUN;
+  if (WIFSIGNALED(status) || (WEXITSTATUS(status) > FAULT && WEXITSTATUS(status) != COULD_NOT_RUN)) status = symptom == CRASHES || symptom == HANGS ? FAULT : COULD_NOT_RUN;
   else status = WEXITSTATUS(status);
   printf("\n%s\n", status == FAULT ? "The fault is present." : status == FIXED ? "The fault is not present." : "Could not run.");
   return status;

@@ -1,0 +1,123 @@
+#include "harness/translate/clang.hpp"
+
+#include <expected>
+#include <format>
+#include <regex>
+#include <sstream>
+
+#include "harness/files.hpp"
+#include "harness/tool.hpp"
+
+namespace clgauge {
+namespace {
+
+constexpr int kOldestClang = 15;
+constexpr int kNewestClang = 22;
+constexpr std::chrono::seconds kLongestRun{60};
+
+struct Clang {
+  std::string program;
+  int major_version;
+};
+
+// The error says what is wrong with the program.
+std::expected<Clang, std::string> examine(const std::string& program) {
+  const std::optional<ToolRun> run = run_tool({program, "-dumpversion"}, "/", kLongestRun);
+  if (!run) return std::unexpected("is not installed");
+  int major_version = 0;
+  if (run->status != 0 || !(std::istringstream(run->output) >> major_version))
+    return std::unexpected("does not tell its version");
+  if (major_version < kOldestClang || major_version > kNewestClang)
+    return std::unexpected(std::format("is version {}", major_version));
+  return Clang{program, major_version};
+}
+
+std::expected<Clang, std::string> find_clang() {
+  if (const char* const chosen = std::getenv("CLGAUGE_CLANG")) {
+    // It will be run in another folder.
+    const bool is_path = std::string_view(chosen).contains('/');
+    return examine(is_path ? std::filesystem::absolute(chosen).string() : chosen)
+        .transform_error([&](const std::string& problem) {
+          return std::format("{}, which CLGAUGE_CLANG names, {}", chosen, problem);
+        });
+  }
+  std::optional<std::expected<Clang, std::string>> plain;
+  for (int version = kNewestClang; version >= kOldestClang; --version) {
+    if (auto numbered = examine(std::format("clang-{}", version))) return numbered;
+    if (!plain) plain = examine("clang");
+    if (*plain && (*plain)->major_version == version) return *plain;
+  }
+  return std::unexpected("none is installed");
+}
+
+const Clang& installed_clang() {
+  static const std::expected<Clang, std::string> found = find_clang();
+  if (!found) {
+    throw NoClang(std::format(
+        "reading a kernel takes a Clang from {} to {}, and {}; install clang-{}, or run "
+        "`clgauge translate` on a machine that has it",
+        kOldestClang, kNewestClang, found.error(), kNewestClang));
+  }
+  return *found;
+}
+
+// Lines that the evaluator does not read, and one of which names this machine's folders.
+std::string essentials_of(const std::string& ir) {
+  static const std::regex file(R"re(filename: "([^"]*/)?([^"/]*)".*)re");
+  std::string kept;
+  std::istringstream lines(ir);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.empty() || line.starts_with("declare ") || line.starts_with("attributes ") ||
+        line.starts_with(';'))
+      continue;
+    kept +=
+        (!line.contains("= !DIFile(") ? line
+                                      : std::regex_replace(line, file, R"re(filename: "$2"))re")) +
+        '\n';
+  }
+  return kept;
+}
+
+}  // namespace
+
+Translation run_clang(const std::string& source, const std::vector<std::string>& words) {
+  const Clang& clang = installed_clang();
+  const ScratchFolder scratch;
+  write_file(scratch.path() / "source", source);
+  std::vector<std::string> command{clang.program,
+                                   "-O0",
+                                   "-g",
+                                   "-S",
+                                   "-emit-llvm",
+                                   "-o",
+                                   "-",
+                                   "-w",
+                                   "-ferror-limit=5",
+                                   "-fno-discard-value-names"};
+  // Only the newer Clangs make errors of these, and all must accept the same sources.
+  command.insert(command.end(),
+                 {"-Wno-incompatible-pointer-types", "-Wno-implicit-int", "-Wno-parentheses",
+                  "-Wno-register", "-Wno-dynamic-exception-spec"});
+  // Later ones know no other pointers.
+  if (clang.major_version == 15) command.insert(command.end(), {"-Xclang", "-opaque-pointers"});
+  command.insert(command.end(), words.begin(), words.end());
+  command.emplace_back("source");
+  const std::optional<ToolRun> run = run_tool(command, scratch.path(), kLongestRun);
+  if (!run) throw NoClang(clang.program + " can no longer be started");
+  if (run->status == 0) return {essentials_of(run->output), ""};
+  if (run->output.empty() && !run->timed_out)
+    return {"", std::format("Clang ended with status {}, and gave no reason", run->status)};
+  return {"", run->timed_out ? "Clang did not finish within the limit of 60 seconds"
+                             : run->output.substr(0, 8192)};
+}
+
+std::string clang_version_of(const Translation& translation) {
+  constexpr std::string_view kLabel = "clang version ";
+  const std::string& code = translation.code;
+  const std::size_t label = code.find(kLabel, code.rfind("!DICompileUnit("));
+  if (label == std::string::npos) return "";
+  const std::size_t start = label + kLabel.size();
+  return code.substr(start, code.find_first_not_of("0123456789.", start) - start);
+}
+
+}  // namespace clgauge
