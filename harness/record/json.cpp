@@ -165,6 +165,14 @@ constexpr auto kFailureKindFields = [](auto& io, auto& kind) {
 };
 CLGAUGE_JSON_FIELDS(FailureKind, kFailureKindFields)
 
+constexpr auto kDisputedFields = [](auto& io, auto& disputed) {
+  io.always("name", disputed.name);
+  io.always("reading", disputed.reading);
+  io.always("count", disputed.count);
+  io.always("first", disputed.first);
+};
+CLGAUGE_JSON_FIELDS(DisputedResults, kDisputedFields)
+
 constexpr auto kCaseFields = [](auto& io, auto& result) {
   io.always("id", result.id);
   io.always("status", result.status);
@@ -184,6 +192,8 @@ constexpr auto kCaseFields = [](auto& io, auto& result) {
   io.if_set("reason", result.reason);
   io.if_set("worst", result.worst);
   io.if_set("kinds", result.kinds);
+  io.if_set("disputes", result.disputes);
+  io.if_set("redundant", result.redundant);
   io.if_set("outputs", result.outputs);
   io.if_set("output_fingerprint", result.output_fingerprint);
   io.if_set("clang", result.clang);

@@ -77,6 +77,14 @@ struct FailureKind {
   Example first;
 };
 
+// Results that only one reading of the specification forbids.
+struct DisputedResults {
+  std::string name;
+  std::string reading;
+  std::uint64_t count = 0;
+  Example first;
+};
+
 struct TracePoint {
   std::vector<std::string> inputs;
   std::string got;
@@ -111,7 +119,15 @@ struct CaseResult {
   std::string output_fingerprint{};  // of all of a whole kernel's outputs
   std::uint64_t searched = 0;  // inputs that a search tried, which makes `max_ulp` a lower bound
   std::string clang{};         // the version that read a whole kernel
+  std::vector<DisputedResults> disputes{};
+  bool redundant = false;  // skipped since another case says all that it could
 
+  // Whether all that is held against it is disputed. Its status is then `measured`.
+  [[nodiscard]] bool is_disputed() const { return !disputes.empty() && !is_finding(status); }
+  // What reports call it.
+  [[nodiscard]] std::string_view label() const {
+    return is_disputed() ? "disputed" : name_of(status);
+  }
   // Whether it makes the run's exit status 1.
   [[nodiscard]] bool is_regression() const {
     return standing ? *standing >= Standing::New : is_finding(status);
