@@ -10,9 +10,10 @@ namespace clgauge::evaluator {
 class Stop : public std::runtime_error {
  public:
   enum class Kind : std::uint8_t {
-    Unsupported,  // it uses something that the evaluator does not model
-    Invalid,      // it certainly has undefined behaviour
-    Doubtful,     // it has undefined behaviour if rounding goes one way
+    Unsupported,    // it uses something that the evaluator does not model
+    Invalid,        // it certainly has undefined behaviour
+    BrokenPromise,  // it certainly does what its build options rule out
+    Doubtful,       // it has undefined behaviour if rounding goes one way
     TooLong,
     Tangled,  // rounding could steer one work-item in too many ways
   };
