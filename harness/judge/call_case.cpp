@@ -70,11 +70,12 @@ void CallCase::note_failure(const LaneOperands& operands, ResultLane which, cons
     call.arguments[i] = overload().operands[i].format->decode(operands[which.lane][i]);
     subnormal |= overload().operands[i].format->is_subnormal(call.arguments[i]);
   }
-  tally.failures.add(witness,
-                     witness.unwritten
-                         ? Symptom::Unwritten
-                         : symptom_of(format, format.decode(witness.got), truth, subnormal),
-                     call);
+  const Symptom symptom = witness.unwritten
+                              ? Symptom::Unwritten
+                              : symptom_of(format, format.decode(witness.got), truth, subnormal);
+  tally.failures.add(witness, symptom, call);
+  tally.map.add(which.result, symptom, std::span(call.arguments).first(overload().operands.size()),
+                size_of(symptom, format, format.value(witness.got), truth));
 }
 
 // Where the rule has a yardstick, what that permits is never suspect.

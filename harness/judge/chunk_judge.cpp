@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <format>
 #include <optional>
+#include <utility>
 
 #include "reference/formatting.hpp"
 
@@ -13,6 +14,8 @@ namespace {
 constexpr std::uint64_t kDenselyAuditedTiles = 32;
 constexpr std::size_t kAuditsPerTile = 2;
 constexpr std::uint64_t kPiecesPerAudit = 1024;
+// Late in a long sweep, a tile with more failures than this is not worth measuring them.
+constexpr std::size_t kMostMeasuredLate = 16;
 
 std::size_t audits_in_tile(std::uint64_t tile) {
   return tile < kDenselyAuditedTiles || is_audited_piece(tile * kTileSize / kPieceSize)
@@ -212,6 +215,58 @@ class ChunkJudge::TileJudge {
     return is_certain ? symptom : given(truth_at(subject, i));
   }
 
+  std::array<TileMask, kSymptomCount> sort_by_symptom(const Subject& subject, TileMask rest,
+                                                      const TileMask& unwritten,
+                                                      const Sifted& sifted) {
+    std::array<TileMask, kSymptomCount> sorted{};
+    const auto take = [&](Symptom symptom, const TileMask& mask) {
+      sorted[std::to_underlying(symptom)] = rest & mask;
+      rest &= ~mask;
+    };
+    take(Symptom::Unwritten, unwritten);
+    take(Symptom::Nan, sifted.nan_mismatches);
+    take(Symptom::Value, sifted.plain_mismatches);
+    rest.for_each(
+        [&](std::size_t i) { sorted[std::to_underlying(symptom_at(subject, i))].set(i); });
+    return sorted;
+  }
+
+  std::optional<int> size_at(const Subject& subject, std::size_t i) {
+    const Format& format = subject.rule.result_format();
+    const double got = got_at(subject, i);
+    if (!screen(subject).edges().test(i)) {
+      const Real error = relative_error(format, got, screen(subject).approximation(i));
+      const Real doubt = error * 0x1p-16 + screen(subject).margins().slack * 4 /
+                                               static_cast<double>(Bits{1} << format.precision);
+      const int size = size_of(format, error - doubt);
+      if (size == size_of(format, error + doubt)) return size;
+    }
+    return size_of(format, relative_error(format, got, truth_at(subject, i)));
+  }
+
+  // Past the fair sample only consecutive values are mapped, which the device's screen can do too.
+  void map_failures(const Subject& subject, Symptom symptom, const TileMask& these,
+                    const TileMask& failed, const Extent& xs) {
+    const bool is_late = first_index() >= kFullySampledInputs;
+    if (is_late && !owner_.inputs_.enumeration()) return;
+    const bool measures = has_size(symptom) && (!is_late || failed.count() <= kMostMeasuredLate);
+    SymptomMap& map = subject.tally.map;
+    const bool only_nans = xs.lowest > xs.highest;
+    // Both zeros compare equal, so the extent cannot tell their zones apart.
+    if (is_late && !measures &&
+        (only_nans ||
+         (!xs.has_nan && xs.least_magnitude > 0 && zone_of(xs.lowest) == zone_of(xs.highest)))) {
+      return map.add(subject.result, symptom, std::array{only_nans ? kNan : xs.lowest},
+                     std::nullopt, these.count());
+    }
+    these.for_each([&](std::size_t i) {
+      const Call call = call_at(i);
+      map.add(subject.result, symptom,
+              std::span(call.arguments).first(subject.rule.function->arity()),
+              measures ? size_at(subject, i) : std::nullopt);
+    });
+  }
+
   void note_failures(const Subject& subject, const TileMask& failed, const TileMask& unwritten,
                      const Sifted& sifted) {
     Failures& failures = subject.tally.failures;
@@ -219,23 +274,18 @@ class ChunkJudge::TileJudge {
       return unwritten.test(i) ? Witness{first_index() + i, subject.result, 0, kInfinity, true}
                                : witness_at(subject, i);
     };
-    TileMask rest = failed;
-    const auto count = [&](Symptom symptom, const TileMask& mask) {
-      const TileMask these = rest & mask;
-      if (!these.none()) failures.add_count(symptom, these.count(), witness_of(these.lowest()));
-      rest &= ~mask;
-    };
-    count(Symptom::Unwritten, unwritten);
-    count(Symptom::Nan, sifted.nan_mismatches);
-    count(Symptom::Value, sifted.plain_mismatches);
-    rest.for_each([&](std::size_t i) {
-      failures.add_count(symptom_at(subject, i), 1, witness_at(subject, i));
-    });
-
     Extents extents{};
     for (std::size_t i = 0; i < subject.rule.function->arity(); ++i)
       extents[i] = screen(subject).extent(i, failed);
     failures.add_places(lane_group_positions(failed), extents);
+
+    const auto by_symptom = sort_by_symptom(subject, failed, unwritten, sifted);
+    for (std::size_t kind = 0; kind < kSymptomCount; ++kind) {
+      const TileMask& these = by_symptom[kind];
+      if (these.none()) continue;
+      failures.add_count(static_cast<Symptom>(kind), these.count(), witness_of(these.lowest()));
+      map_failures(subject, static_cast<Symptom>(kind), these, failed, extents[0]);
+    }
 
     if (first_index() < kFullySampledInputs) {
       failed.for_each([&](std::size_t i) { failures.add_to_sample(witness_of(i)); });

@@ -10,9 +10,6 @@
 namespace clgauge {
 namespace {
 
-constexpr std::array<std::string_view, kSymptomCount> kSymptomNames{"unwritten", "zero-sign", "nan",
-                                                                    "subnormal", "value"};
-
 class Conclusion {
  public:
   Conclusion(const Task& task, const Rules& rules, const Inputs& inputs, const Tally& tally,
@@ -209,6 +206,13 @@ CaseResult result_of(const Task& task, const Tally& tally) {
   CaseResult result{task.what.id(), Status::Pass,       task.options, tally.checked,
                     tally.failed,   tally.beyond_bound, tally.audited};
   if (tally.records.largest_error.exists()) result.max_ulp = tally.records.largest_error.error;
+  result.symptoms = tally.map.list();
+  for (std::size_t kind = 0; kind < kSymptomCount; ++kind) {
+    const auto symptom = static_cast<Symptom>(kind);
+    if (const auto rest = tally.failures.symptoms()[kind].count - tally.map.count(symptom);
+        rest > 0)
+      result.symptoms.push_back({std::string(name_of(symptom)), {Place::Axis::LaterSamples}, rest});
+  }
   if (tally.checked == 0) {
     result.status = Status::Skip;
     result.reason = "under these options no rule covers any of the inputs";
@@ -221,7 +225,8 @@ std::vector<FailureKind> failure_kinds(const Failures& failures,
   std::vector<FailureKind> kinds;
   for (std::size_t kind = 0; kind < kSymptomCount; ++kind) {
     const auto& [count, first] = failures.symptoms()[kind];
-    if (count > 0) kinds.push_back({std::string(kSymptomNames[kind]), count, describe(first)});
+    if (count > 0)
+      kinds.push_back({std::string(name_of(static_cast<Symptom>(kind))), count, describe(first)});
   }
   return kinds;
 }

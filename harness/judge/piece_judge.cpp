@@ -92,6 +92,16 @@ PieceJudge::PieceJudge(const Rule& rule, const Tally& so_far, std::uint64_t firs
 
 std::optional<PieceVerdict> PieceJudge::verdict(const Piece& piece, const PiecePlace& place,
                                                 const PieceReport& report) {
+  const std::optional<PieceVerdict> found = verdict_on_report(piece, place, report);
+  // Failures are counted by zone.
+  if (found && found->broken && zone_of(place.first_input) != zone_of(place.last_input))
+    return std::nullopt;
+  return found;
+}
+
+std::optional<PieceVerdict> PieceJudge::verdict_on_report(const Piece& piece,
+                                                          const PiecePlace& place,
+                                                          const PieceReport& report) {
   if (piece.shape == Piece::Shape::Unfitted) return std::nullopt;
   if (report.near) return PieceVerdict{.familiar = report.familiar};
   if (piece.shape == Piece::Shape::Poles || piece.shape == Piece::Shape::Power) return std::nullopt;
@@ -149,6 +159,7 @@ void add_piece(Tally& tally, const Rules& rules, const PiecePlace& place,
     tally.failures.add_count(verdict.symptom, kPieceSize,
                              {place.first_index, result, verdict.first_result});
     tally.failures.add_places(kAllLaneGroupPositions, {extent_of(place)});
+    tally.map.add(result, verdict.symptom, std::array{place.first_input}, std::nullopt, kPieceSize);
   }
   tally.checked += kPieceSize;
   if (failed) tally.failed += kPieceSize;

@@ -71,6 +71,8 @@ class PieceJudge {
                                       const PieceReport& report);
 
  private:
+  std::optional<PieceVerdict> verdict_on_report(const Piece& piece, const PiecePlace& place,
+                                                const PieceReport& report);
   [[nodiscard]] std::optional<PieceVerdict> verdict_on_alike(const Piece& piece, const Call& call,
                                                              std::uint32_t result) const;
 

@@ -26,14 +26,6 @@ UlpError quiet_below(const Witness& record, std::uint64_t first_index) {
 
 }  // namespace
 
-Symptom symptom_of(const Format& format, double got, Real truth, bool subnormal) {
-  if (std::isnan(got) || std::isnan(truth)) return Symptom::Nan;
-  if (got == 0 && !format.is_integer() && std::fabs(truth) <= format.min_subnormal / Real{2} &&
-      (truth == 0 || std::signbit(got) != std::signbit(truth)))
-    return Symptom::ZeroSign;
-  return subnormal ? Symptom::Subnormal : Symptom::Value;
-}
-
 bool Witness::is_worse_than(const Witness& other) const {
   if (error != other.error) return error > other.error;
   return exists() && position_of(*this) < position_of(other);
@@ -149,6 +141,7 @@ void Tally::merge(const Tally& other) {
   audited += other.audited;
   records.keep_worse(other.records);
   failures.merge(other.failures);
+  map.merge(other.map);
 }
 
 std::vector<Records> records_of(std::span<const Tally> tallies) {

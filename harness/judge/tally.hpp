@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "harness/judge/symptom_map.hpp"
 #include "reference/screen/screen.hpp"
 
 namespace clgauge {
@@ -22,17 +23,6 @@ struct Witness {
   [[nodiscard]] bool exists() const { return error >= 0; }
   bool operator==(const Witness&) const = default;
 };
-
-// What kind of failure it is, as far as one look at the values tells.
-enum class Symptom : std::uint8_t { Unwritten, ZeroSign, Nan, Subnormal, Value };
-inline constexpr std::size_t kSymptomCount = 5;
-
-// Of a result that was written. `subnormal` says whether an argument or the truth is.
-Symptom symptom_of(const Format& format, double got, Real truth, bool subnormal);
-
-inline Symptom symptom_of(const Rule& rule, const Call& call, double got, Real truth) {
-  return symptom_of(rule.result_format(), got, truth, involves_subnormal(rule, call, truth));
-}
 
 // The first million inputs of any sweep are a fair sample of it. Later tiles only fill what room
 // their failures leave, each with its first failure, and with none if it fails throughout.
@@ -117,6 +107,7 @@ struct Tally {
   std::uint64_t audited = 0;
   Records records{};
   Failures failures{};
+  SymptomMap map{};
 
   void merge(const Tally& other);
 };

@@ -7,6 +7,7 @@
 #include "harness/kernel/binding.hpp"
 #include "harness/kernel/kernel_diagnosis.hpp"
 #include "harness/kernel/kernel_example.hpp"
+#include "harness/kernel/kernel_symptoms.hpp"
 #include "harness/kernel/settings.hpp"
 #include "harness/text.hpp"
 
@@ -178,6 +179,7 @@ class KernelJudge {
   void accuse(Status status, Outputs wrong, const std::optional<std::string>& diagnosis) {
     result_.status = status;
     result_.diagnosis = diagnosis.value_or("");
+    result_.symptoms = kernel_symptoms(model_, readback_, wrong);
     std::iter_swap(wrong.begin(), std::ranges::max_element(wrong, {}, [&](const Output* output) {
                      return distance(output);
                    }));

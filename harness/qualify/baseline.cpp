@@ -7,9 +7,11 @@
 
 #include "harness/errors.hpp"
 #include "harness/files.hpp"
+#include "harness/judge/tally.hpp"
 #include "harness/plan/selection.hpp"
 #include "harness/plan/suite.hpp"
 #include "harness/qualify/braces.hpp"
+#include "harness/qualify/symptom_limits.hpp"
 #include "harness/text.hpp"
 
 namespace clgauge {
@@ -18,9 +20,12 @@ namespace {
 constexpr std::size_t kLargestBaseline = std::size_t{64} << 20U;
 // Each is tried on every case.
 constexpr std::size_t kMostWildcards = 10000;
+// Each is tried on every symptom of its case.
+constexpr std::size_t kMostSymptoms = 4096;
 // Each case of a line gets a copy.
 constexpr std::size_t kMostBytesOfNotes = std::size_t{1} << 30U;
-constexpr std::string_view kFormat = "1";
+// Format 2 adds `with` lines.
+constexpr std::array<std::string_view, 2> kFormats{"1", "2"};
 
 const std::vector<std::string> kKinds{"fail",    "suspect", "invalid", "error", "crash",
                                       "timeout", "flake",   "skip",    "fixed", "ok"};
@@ -56,6 +61,8 @@ class BaselineReader {
     const std::string keyword = lowercase(line.substr(0, gap));
     const std::string rest = trimmed(line.substr(gap));
     if (!has_format_) return read_format(keyword, rest);
+    if (keyword == "with") return read_symptoms(rest);
+    last_findings_.clear();
     if (keyword == "platform") baseline_.sections.emplace_back();
     if (baseline_.sections.empty()) throw UsageError("a `platform` line must come first");
     if (std::ranges::contains(kKinds, keyword)) return read_entry(keyword, rest);
@@ -71,8 +78,8 @@ class BaselineReader {
  private:
   void read_format(const std::string& keyword, const std::string& version) {
     if (keyword != "format")
-      throw UsageError("a baseline is UTF-8 text that starts with `format 1`");
-    if (version != kFormat)
+      throw UsageError("a baseline is UTF-8 text that starts with `format 1` or `format 2`");
+    if (!std::ranges::contains(kFormats, version))
       throw UsageError(std::format("format {:.40} needs a newer clgauge", version));
     has_format_ = true;
     baseline_.comments = std::exchange(comments_, "");
@@ -95,11 +102,33 @@ class BaselineReader {
     }
   }
 
+  Expectation notes_of(const std::string& rest) {
+    const std::size_t hash = rest.find('#');
+    return {.kind = "",
+            .note = hash == std::string::npos ? "" : trimmed(rest.substr(hash + 1)),
+            .comments = std::exchange(comments_, "")};
+  }
+
+  void read_symptoms(const std::string& rest) {
+    if (last_findings_.empty())
+      throw UsageError("a `with` line belongs below a `fail` or `suspect` line");
+    const Expectation notes = notes_of(rest);
+    const std::vector<PlacedSymptom> symptoms = parse_symptoms(rest.substr(0, rest.find('#')));
+    const std::size_t size_of_each = sizeof(PlacedSymptom) + rest.find(':');
+    count_copies(last_findings_.size() *
+                 (rest.size() + notes.comments.size() + symptoms.size() * size_of_each));
+    for (Expectation* finding : last_findings_) {
+      add_notes(*finding, notes);
+      finding->symptoms.insert(finding->symptoms.end(), symptoms.begin(), symptoms.end());
+      if (finding->symptoms.size() > kMostSymptoms)
+        throw UsageError("a finding has more than 4,096 places");
+    }
+  }
+
   void read_entry(const std::string& kind, const std::string& rest) {
     const std::size_t hash = std::min(rest.find('#'), rest.size());
-    Expectation expectation{.kind = kind,
-                            .note = trimmed(rest.substr(std::min(hash + 1, rest.size()))),
-                            .comments = std::exchange(comments_, "")};
+    Expectation expectation = notes_of(rest);
+    expectation.kind = kind;
     std::istringstream words(lowercase(rest.substr(0, hash)));
     std::string pattern;
     words >> pattern;
@@ -110,8 +139,10 @@ class BaselineReader {
     const std::vector<std::string> ids = expand_braces(pattern);
     count_towards_limits(ids, expectation);
     DeviceBaseline& section = baseline_.sections.back();
+    const bool has_symptoms = kind == "fail" || kind == "suspect";
     if (is_glob(pattern) || kind == "flake" || kind == "skip") {
-      section.patterns.emplace(pattern, expectation);
+      Expectation& added = section.patterns.emplace(pattern, expectation)->second;
+      if (has_symptoms) last_findings_.push_back(&added);
       return;
     }
     if (ids.front().contains(','))
@@ -119,6 +150,7 @@ class BaselineReader {
     for (const std::string& id : ids) {
       // A line that someone added outranks the long `ok` line that also holds the case.
       const auto [entry, is_new] = section.cases.emplace(id, expectation);
+      if (has_symptoms) last_findings_.push_back(&entry->second);
       if (is_new) continue;
       if (kind != "ok" && entry->second.kind != "ok") throw UsageError(id + " is listed twice");
       const Expectation other =
@@ -130,14 +162,20 @@ class BaselineReader {
   void count_towards_limits(const std::vector<std::string>& ids, const Expectation& expectation) {
     check_case_count(cases_ += ids.size());
     wildcards_ += std::ranges::count_if(ids, is_glob);
-    bytes_of_notes_ += ids.size() * (expectation.note.size() + expectation.comments.size());
+    count_copies(ids.size() * (expectation.note.size() + expectation.comments.size()));
     if (wildcards_ > kMostWildcards)
       throw UsageError("the file stands for more than 10,000 patterns with wildcards");
+  }
+
+  void count_copies(std::size_t bytes) {
+    bytes_of_notes_ += bytes;
     if (bytes_of_notes_ > kMostBytesOfNotes)
-      throw UsageError("its notes, counted once for each case, are past the limit of 1 GiB");
+      throw UsageError(
+          "its notes and symptoms, counted once for each case, are past the limit of 1 GiB");
   }
 
   Baseline baseline_;
+  std::vector<Expectation*> last_findings_;  // those of the line that a `with` line adds to
   std::string comments_;
   bool has_format_ = false;
   std::size_t cases_ = 0;
@@ -151,6 +189,7 @@ std::string entry_line(const std::string& pattern, const Expectation& expectatio
     line += std::format(" failed={}/{}", (*counts)[0], (*counts)[1]);
   if (expectation.ulp) line += " ulp=" + decimal_text(*expectation.ulp);
   if (!expectation.note.empty()) line += "  # " + expectation.note;
+  for (const std::string& text : symptom_texts(expectation.symptoms)) line += "\n  with " + text;
   return line + '\n';
 }
 
@@ -219,7 +258,7 @@ Baseline read_baseline(const std::filesystem::path& file) {
 }
 
 std::string baseline_text(const Baseline& baseline) {
-  std::string text = std::format("{}format {}\n", baseline.comments, kFormat);
+  std::string text = std::format("{}format {}\n", baseline.comments, kFormats.back());
   for (const DeviceBaseline& section : baseline.sections) {
     text += std::format("\n{}platform {}\n", section.comments, section.platform);
     for (const std::string& device : section.devices) text += std::format("device   {}\n", device);
@@ -234,6 +273,21 @@ std::string inputs_text(const RerunSettings& settings) {
       std::format("samples={} seed={}{}{}{}", settings.samples, settings.seed,
                   settings.range.empty() ? "" : " range=", settings.range,
                   settings.search > 0 ? " search=" + decimal_text(settings.search) : ""));
+}
+
+InputsMatch match_inputs(const std::string& earlier, const std::string& later) {
+  InputsMatch match{.same = earlier == later};
+  const std::vector<std::string> before = words_of(earlier);
+  const std::vector<std::string> after = words_of(later);
+  if (before.size() < 2 || after.size() < 2 ||
+      !std::ranges::equal(before | std::views::drop(2), after | std::views::drop(2)))
+    return match;
+  match.same_but_for_samples = before[1] == after[1];
+  const auto samples = [](const std::string& word) { return parse_real(split(word, '=').back()); };
+  // Later samples have no place.
+  const double mapped = std::min<double>(samples(before[0]), kFullySampledInputs);
+  if (mapped > 0) match.growth = std::max(1.0, samples(after[0]) / mapped);
+  return match;
 }
 
 }  // namespace clgauge

@@ -19,6 +19,10 @@ struct Expectation {
   std::optional<double> ulp{};
   std::string note{};      // after a # on its line
   std::string comments{};  // the comment lines above it
+  // Its `with` lines. Without any, a finding may have any symptom.
+  std::vector<PlacedSymptom> symptoms{};
+
+  [[nodiscard]] bool has_limits() const { return failed_of_checked || ulp || !symptoms.empty(); }
 
   auto operator<=>(const Expectation&) const = default;
 };
@@ -51,7 +55,18 @@ Baseline parse_baseline(std::string_view text, const std::string& origin);
 Baseline read_baseline(const std::filesystem::path& file);
 std::string baseline_text(const Baseline& baseline);
 
-// The text of an `inputs` line. Counts and errors compare only between runs that agree on it.
+// The text of an `inputs` line.
 std::string inputs_text(const RerunSettings& settings);
+
+// How a run's inputs compare with an earlier run's.
+struct InputsMatch {
+  bool same = false;
+  bool same_but_for_samples = false;
+  // If both are draws from one distribution: how many times larger the later is, and at least 1.
+  std::optional<double> growth{};
+};
+
+// Of two such texts.
+InputsMatch match_inputs(const std::string& earlier, const std::string& later);
 
 }  // namespace clgauge

@@ -45,6 +45,19 @@ std::optional<Move> find_move(const DeviceResults& before, const CaseResult& old
   return move_in_traces(trace_of(before, old), trace_of(after, now));
 }
 
+void compare_findings(const CaseResult& old, const CaseResult& now, const InputsMatch& inputs,
+                      Comparison& changes) {
+  Expectation expected = expectation_of(old);
+  // Nobody has to review these, so they need no summary.
+  if (!old.symptoms.empty()) expected.symptoms = old.symptoms;
+  std::vector<std::string> excesses = excesses_of(now, expected, inputs);
+  if (excesses.empty()) {
+    ++changes.still_found;
+  } else {
+    changes.worsened.emplace_back(now).excesses = std::move(excesses);
+  }
+}
+
 // Within the bounds first, where a change is measured in ulps; then those that have none.
 auto drift_order(const Drift& drift) {
   return std::pair(
@@ -55,6 +68,7 @@ auto drift_order(const Drift& drift) {
 }  // namespace
 
 Comparison compare(const DeviceResults& before, const DeviceResults& after, bool same_inputs) {
+  const InputsMatch inputs{.same = same_inputs};
   std::map<std::string, const CaseResult*> earlier;
   for (const CaseResult& result : before.cases) earlier[result.id] = &result;
   Comparison changes;
@@ -67,13 +81,11 @@ Comparison compare(const DeviceResults& before, const DeviceResults& after, bool
       if (is_checked(old.status)) changes.unchecked.push_back(&now);
     } else if (is_finding(now.status) && !is_finding(old.status)) {
       changes.appeared.push_back(&now);
-    } else if (is_finding(now.status) && is_worse(now, expectation_of(old), same_inputs)) {
-      changes.worsened.push_back(&now);
     } else if (is_finding(now.status)) {
-      ++changes.still_found;
+      compare_findings(old, now, inputs, changes);
     } else if (is_finding(old.status)) {
       changes.fixed.push_back(&old);
-    } else if (same_inputs && is_checked(old.status)) {
+    } else if (inputs.same && is_checked(old.status)) {
       if (const auto move = find_move(before, old, after, now))
         changes.drifts.push_back({&old, &now, *move});
     }

@@ -1,7 +1,7 @@
 // What changed between two runs: two versions of a driver, or two devices.
 #pragma once
 
-#include "harness/record/results.hpp"
+#include "harness/qualify/baseline.hpp"
 
 namespace clgauge {
 
@@ -21,7 +21,7 @@ struct Drift {
 // Points into the results that were compared.
 struct Comparison {
   std::vector<const CaseResult*> appeared;  // of the later run, as are the next two
-  std::vector<const CaseResult*> worsened;
+  std::vector<CaseResult> worsened;         // copies, with their `excesses` over the earlier run
   std::vector<const CaseResult*> unchecked;
   std::vector<const CaseResult*> fixed;  // of the earlier run
   std::vector<Drift> drifts;             // largest change first
@@ -30,7 +30,7 @@ struct Comparison {
   std::size_t in_one_only = 0;
 };
 
-// Counts, errors and single results are compared only if both runs had the `same_inputs`.
+// Counts, errors and single results are compared only if both runs had the same inputs.
 Comparison compare(const DeviceResults& before, const DeviceResults& after, bool same_inputs);
 
 }  // namespace clgauge

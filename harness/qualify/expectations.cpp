@@ -4,8 +4,10 @@
 #include <format>
 #include <set>
 
+#include "harness/inputs/sampler.hpp"
 #include "harness/plan/selection.hpp"
 #include "harness/qualify/braces.hpp"
+#include "harness/qualify/symptom_limits.hpp"
 #include "harness/text.hpp"
 
 namespace clgauge {
@@ -23,13 +25,34 @@ double rounded_up(double ulp) {
                               "{:.4g}", ulp + 0.5 * std::pow(10, std::floor(std::log10(ulp)) - 3)));
 }
 
+// The calls of a built-in are drawn one by one, so that chance has known limits. Other cases are
+// drawn as a whole, by the seed alone.
+bool is_sampled(const CaseResult& result) { return result.id.starts_with("builtin/"); }
+
+// How many inputs may share one draw of an argument.
+double inputs_per_draw(const CaseResult& result) {
+  const Function* const function = find_function(part_of(result.id, kFunctionPart));
+  return function != nullptr && std::ranges::contains(function->signature.scalar, true) ? kLaneGroup
+                                                                                        : 1;
+}
+
+std::vector<PlacedSymptom> unexpected_symptoms(const CaseResult& result,
+                                               const Expectation& expected, bool same_inputs,
+                                               std::optional<double> growth) {
+  // A search finds other inputs each time.
+  if (expected.symptoms.empty() || result.searched > 0) return {};
+  if (same_inputs) return beyond_limits(result.symptoms, expected.symptoms);
+  if (!growth || !is_sampled(result)) return {};
+  return surely_elsewhere(result.symptoms, expected.symptoms, *growth * inputs_per_draw(result));
+}
+
 // Whether the section has limits for a case that the run did not select.
 bool leaves_out_limits(const DeviceBaseline& section, const DeviceResults& results) {
   std::set<std::string> selected;
   for (const CaseResult& result : results.cases) selected.insert(lowercase(result.id));
   return std::ranges::any_of(section.cases, [&](const auto& entry) {
     const auto& [id, expected] = entry;
-    return (expected.failed_of_checked || expected.ulp) && !selected.contains(id);
+    return expected.has_limits() && !selected.contains(id);
   });
 }
 
@@ -72,7 +95,7 @@ void update_section(DeviceBaseline& section, const DeviceResults& results,
 }  // namespace
 
 Expectations::Expectations(DeviceBaseline section, const RerunSettings& settings)
-    : section_(std::move(section)), same_inputs_(section_.inputs == inputs_text(settings)) {
+    : section_(std::move(section)), inputs_(match_inputs(section_.inputs, inputs_text(settings))) {
   for (const auto& [pattern, expectation] : section_.patterns) {
     for (const std::string& each : expand_braces(pattern)) {
       if (is_glob(each)) {
@@ -103,6 +126,7 @@ std::optional<std::string> Expectations::asks_to_skip(const std::string& id) con
 void Expectations::mark(CaseResult& result) const {
   const auto listed = section_.cases.find(lowercase(result.id));
   const Expectation* own = listed == section_.cases.end() ? nullptr : &listed->second;
+  result.excesses.clear();
   const auto set = [&](Standing standing, const Expectation* source) {
     result.standing = standing;
     result.note = source == nullptr || standing == Standing::AsExpected ? "" : source->note;
@@ -120,18 +144,26 @@ void Expectations::mark(CaseResult& result) const {
   const Expectation* const known =
       was_finding ? own : pattern_for(result.id, name_of(result.status));
   if (known == nullptr) return set(Standing::New, own);
-  set(is_worse(result, *known, same_inputs_) ? Standing::Worse : Standing::Known, known);
+  result.excesses = excesses_of(result, *known, inputs_);
+  set(result.excesses.empty() ? Standing::Known : Standing::Worse, known);
 }
 
-bool is_worse(const CaseResult& result, const Expectation& expected, bool same_inputs) {
-  if (expected.kind != name_of(result.status)) return true;
+std::vector<std::string> excesses_of(const CaseResult& result, const Expectation& expected,
+                                     const InputsMatch& inputs) {
+  if (expected.kind != name_of(result.status)) return {"its status, which was " + expected.kind};
   const auto& counts = expected.failed_of_checked;
   // Another count of inputs means that another version of clgauge chose them.
-  const bool comparable = same_inputs && (!counts || (*counts)[1] == result.checked);
+  const bool same_inputs = (inputs.same || (inputs.same_but_for_samples && !is_sampled(result))) &&
+                           (!counts || (*counts)[1] == result.checked);
+  std::vector<std::string> excesses =
+      symptom_texts(summarise(unexpected_symptoms(result, expected, same_inputs, inputs.growth)));
+  if (!same_inputs || !excesses.empty()) return excesses;
+  if (counts && result.failed > (*counts)[0])
+    excesses.push_back("its count of wrong results, which was " + with_separators((*counts)[0]));
   // A case that fails on a sign of zero may drift within its bound without getting worse.
-  return comparable &&
-         ((counts && result.failed > (*counts)[0]) ||
-          (expected.ulp && result.max_ulp > std::max(*expected.ulp, result.bound_ulp.value_or(0))));
+  if (expected.ulp && result.max_ulp > std::max(*expected.ulp, result.bound_ulp.value_or(0)))
+    excesses.push_back(std::format("its largest error, which was {:.4g} ulp", *expected.ulp));
+  return excesses;
 }
 
 Expectation expectation_of(const CaseResult& result) {
@@ -140,6 +172,13 @@ Expectation expectation_of(const CaseResult& result) {
   if (result.status == Status::Fail && result.worst) {
     expected.failed_of_checked = {result.failed, result.checked};
     expected.ulp = rounded_up(result.max_ulp.value_or(0));
+  }
+  expected.symptoms = summarise(result.symptoms);
+  // Older results say what kinds of failure there were, but not where.
+  if (result.symptoms.empty()) {
+    for (const FailureKind& kind : result.kinds) {
+      if (is_kind_name(kind.kind)) expected.symptoms.push_back({kind.kind, {}, kind.count});
+    }
   }
   return expected;
 }

@@ -12,9 +12,9 @@ class Expectations {
 
   // The note of a `skip` line that holds the case, if there is one.
   [[nodiscard]] std::optional<std::string> asks_to_skip(const std::string& id) const;
-  // Sets `standing` and `note`.
+  // Sets `standing`, `note` and `excesses`.
   void mark(CaseResult& result) const;
-  [[nodiscard]] bool has_same_inputs() const { return same_inputs_; }
+  [[nodiscard]] bool has_same_inputs() const { return inputs_.same; }
   // One of people's own lines of this kind that holds the case.
   [[nodiscard]] const Expectation* pattern_for(const std::string& id, std::string_view kind) const;
 
@@ -23,11 +23,12 @@ class Expectations {
   // Its patterns, with braces expanded.
   std::vector<std::pair<std::string, Expectation>> globs_;
   std::multimap<std::string, Expectation> whole_ids_;
-  bool same_inputs_;
+  InputsMatch inputs_;
 };
 
-// Compares a finding with what is expected of the case.
-bool is_worse(const CaseResult& result, const Expectation& expected, bool same_inputs);
+// In words, each way in which a finding is worse than what is expected of the case.
+std::vector<std::string> excesses_of(const CaseResult& result, const Expectation& expected,
+                                     const InputsMatch& inputs);
 // What a baseline would expect of this case from now on.
 Expectation expectation_of(const CaseResult& result);
 

@@ -78,6 +78,17 @@ TracePoint trace_point(const auto& row) {
           row.at(3)};
 }
 
+PlacedSymptom placed_symptom(const auto& row) {
+  const std::string kind = row.at(0);
+  const std::optional<Place> place = parse_place(row.at(1));
+  const bool has_size = row.size() > 3;
+  if (!is_kind_name(kind) || !place || !fits<std::uint64_t>(row.at(2)) ||
+      (has_size && !(row.at(3).is_number_integer() && row.at(3) > -2000 && row.at(3) < 2000)))
+    throw std::invalid_argument("a symptom is not a kind, a place, a count and perhaps a size");
+  return {kind, *place, row.at(2).template get<std::uint64_t>(),
+          has_size ? std::optional(row.at(3).template get<int>()) : std::nullopt};
+}
+
 // Down to `levels`, each member gets a line; deeper ones share their parent's.
 void write_lines(std::string& text, const Json& json, int levels, const std::string& indent) {
   if (levels == 0 || !json.is_structured() || json.empty() ||
@@ -137,6 +148,16 @@ void to_json(Json& json, const TracePoint& point) {
 
 void from_json(const Json& json, TracePoint& point) { point = trace_point(json); }
 void from_json(const nlohmann::json& json, TracePoint& point) { point = trace_point(json); }
+
+void to_json(Json& json, const PlacedSymptom& symptom) {
+  json = Json::array({symptom.kind, place_text(symptom.place), symptom.count.value_or(0)});
+  if (symptom.off) json.push_back(*symptom.off);
+}
+
+void from_json(const Json& json, PlacedSymptom& symptom) { symptom = placed_symptom(json); }
+void from_json(const nlohmann::json& json, PlacedSymptom& symptom) {
+  symptom = placed_symptom(json);
+}
 // NOLINTEND(misc-use-internal-linkage)
 
 constexpr auto kExampleFields = [](auto& io, auto& example) {
@@ -185,6 +206,7 @@ constexpr auto kCaseFields = [](auto& io, auto& result) {
   io.if_set("max_ulp", result.max_ulp);
   io.if_set("bound_ulp", result.bound_ulp);
   io.if_set("baseline", result.standing);
+  io.if_set("excesses", result.excesses);
   io.if_set("note", result.note);
   io.if_set("repeated", result.repeated);
   io.if_set("rule", result.rule);
@@ -192,6 +214,7 @@ constexpr auto kCaseFields = [](auto& io, auto& result) {
   io.if_set("reason", result.reason);
   io.if_set("worst", result.worst);
   io.if_set("kinds", result.kinds);
+  io.if_set("symptoms", result.symptoms);
   io.if_set("disputes", result.disputes);
   io.if_set("redundant", result.redundant);
   io.if_set("outputs", result.outputs);

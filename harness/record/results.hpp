@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "harness/kernel/probe.hpp"
+#include "harness/record/symptoms.hpp"
 #include "harness/toolchain/choice.hpp"
 #include "reference/environment.hpp"
 
@@ -128,6 +129,9 @@ struct CaseResult {
   [[nodiscard]] std::string_view label() const {
     return is_disputed() ? "disputed" : name_of(status);
   }
+  std::vector<PlacedSymptom> symptoms{};
+  std::vector<std::string> excesses{};  // in words, what makes it worse than its baseline
+
   // Whether it makes the run's exit status 1.
   [[nodiscard]] bool is_regression() const {
     return standing ? *standing >= Standing::New : is_finding(status);

@@ -44,7 +44,10 @@ void print_comparison(std::ostream& out, const Comparison& changes, const RerunS
                       const DeviceInfo& device, bool all) {
   for (const Fault& fault : distinct_faults(changes.appeared))
     print_fault(out, "new ", fault, later, device);
-  for (const Fault& fault : distinct_faults(changes.worsened))
+  std::vector<const CaseResult*> worsened;
+  worsened.reserve(changes.worsened.size());
+  for (const CaseResult& result : changes.worsened) worsened.push_back(&result);
+  for (const Fault& fault : distinct_faults(worsened))
     print_fault(out, "worse ", fault, later, device);
   out << (changes.fixed.empty() && changes.unchecked.empty() ? "" : "\n");
   print_briefly(out, "fixed", distinct_faults(changes.fixed));

@@ -159,14 +159,44 @@ TEST_CASE("an update from a narrower run with other inputs keeps every limit") {
   CHECK(contains(whole, "cos/float/default failed=50/100 ulp=99\n"));
 }
 
+TEST_CASE("an update gives an older baseline its symptoms, and keeps the notes on them") {
+  CaseResult found = result("cos", Status::Fail, 5, 7);
+  found.symptoms = {{"nan", parse_place("x=1..2").value(), 2},
+                    {"nan", parse_place("x=2..4").value(), 3}};
+  const std::string older = "fail    builtin/cos/float/default failed=5/100 ulp=7";
+  CHECK(standing(older, found) == Standing::Known);
+  CHECK(contains(updated(kHeader + older, run_of({found})), older + "\n  with nan: x=1..4 n=5\n"));
+  const std::string annotated = older + "\n# above\nwith nan: x=1..2  # beside\n";
+  CHECK(standing(annotated, found) == Standing::Worse);
+  CHECK(contains(updated(kHeader + annotated, run_of({found})),
+                 "# above\n" + older + "  # beside\n  with nan: x=1..4 n=5\n"));
+  CHECK(standing("fail builtin/c*\nwith nan: anywhere\n", found) == Standing::Known);
+  CHECK(standing("fail builtin/c*\nwith zero-sign: anywhere\n", found) == Standing::Worse);
+}
+
+TEST_CASE("older results, which have only kinds of failure, hold later ones to those") {
+  CaseResult older = result("cos", Status::Fail, 5, 7);
+  CaseResult later = older;
+  older.kinds = {{"zero-sign", 5, {}}};
+  for (const std::string kind : {"zero-sign", "nan"}) {
+    later.symptoms = {{kind, parse_place("x=1..2").value(), 5}};
+    CHECK(excesses_of(later, expectation_of(older), {.same = true}).empty() == (kind != "nan"));
+  }
+}
+
 TEST_CASE("a bad baseline names the line and the cause") {
   const std::string header = kHeader;
   const auto [text, message] = GENERATE_COPY(table<std::string, std::string>({
       {"", "it is empty"},
       {"{\"format\": 1}", "b:1: a baseline is"},
-      {"format 2\n", "newer clgauge"},
+      {"format 3\n", "newer clgauge"},
       {"format 1\nfail builtin/*\n", "b:2: a `platform` line"},
       {header + "fial builtin/*\n", "b:7: unknown keyword 'fial'; did you mean 'fail'?"},
+      {header + "ok a/b\nwith nan: x=1\n", "b:8: a `with` line belongs below"},
+      {header + "fail a/b\nwith x=1\n", "a kind of failure and a colon"},
+      {header + "fail a/b\nwith nan: x=2..1\n", "does not start with a place"},
+      {header + "fail a/b\nwith nan: x=1,\n", "does not start with a place"},
+      {header + "fail a/b\nwith value: x=1 off=3\n", "neither n=N nor off=2^E"},
       {header + "fail cos\n", "a case id"},
       {header + "fail builtin/* a vendor bug\n", "start a note with #"},
       {header + "fail builtin/{cos/float/default\n", "braces"},
