@@ -29,7 +29,10 @@ std::vector<Bits> rereadings(const Rule& rule, const Format& format, Bits bits) 
 }  // namespace
 
 CallRule::CallRule(Overload overload, const Capabilities& device, BuildOptions options)
-    : overload_(std::move(overload)), options_(std::move(options)) {
+    : overload_(std::move(overload)),
+      options_(std::move(options)),
+      language_(options_.language_on(device)),
+      from_spirv_(device.from_spirv) {
   if (overload_.definition == nullptr)
     rules_ = rules_for(*overload_.function, *overload_.type, device, options_);
   if (!overload_.operands.empty())
@@ -62,7 +65,8 @@ bool CallRule::admits(const LaneOperands& operands, std::size_t lane) const {
                       rules_[0].assumes_finite ? overload_.function->truth(arguments) : 0);
   }
   const std::optional<Allowed> result = allowed(operands, {lane});
-  if (!result) return overload_.definition->open_result_is_harmless;
+  // SPIR-V, unlike OpenCL C, makes the behaviour of such a division undefined.
+  if (!result) return overload_.definition->open_result_is_harmless && !from_spirv_;
   if (!(reading_ && reading_->assumes_finite) && !(writing_ && writing_->assumes_finite))
     return true;
   const auto is_finite = [&](const Operands& of_lane) {
@@ -114,6 +118,24 @@ bool CallRule::fits_a_rereading(LaneOperands operands, std::size_t lane, Real go
                              });
 }
 
+bool CallRule::has_subnormal_operand(const LaneOperands& operands, std::size_t lane) const {
+  const auto lanes = overload_.mixes_lanes() ? std::span(operands).first(overload_.width)
+                                             : std::span(operands).subspan(lane, 1);
+  return std::ranges::any_of(lanes, [&](const Operands& of_lane) {
+    for (std::size_t i = 0; i < overload_.operands.size(); ++i) {
+      const Format& format = *overload_.operands[i].format;
+      if (format.is_subnormal(format.decode(of_lane[i]))) return true;
+    }
+    return false;
+  });
+}
+
+std::optional<Dispute> CallRule::open_to_dispute(const LaneOperands& operands,
+                                                 std::size_t lane) const {
+  if (!rules_.empty() || overload_.definition->dispute == nullptr || !binds()) return std::nullopt;
+  return overload_.definition->dispute(*this, operands, lane);
+}
+
 Verdict CallRule::judge(const LaneOperands& operands, ResultLane which, Bits got) const {
   const Format& format = *overload_.results[which.result].format;
   if (!rules_.empty())
@@ -130,6 +152,12 @@ Verdict CallRule::judge(const LaneOperands& operands, ResultLane which, Bits got
   }
   if (fitness == Fit::Excused || (reading_ && fits_a_rereading(operands, which.lane, value, 0)))
     return {Outcome::Permitted};
+  if (const auto dispute = open_to_dispute(operands, which.lane)) return disputed(*dispute);
+  if (binds() && ((reading_ && reading_->disputes_subnormals() &&
+                   has_subnormal_operand(operands, which.lane)) ||
+                  (writing_ && writing_->disputes_subnormals() &&
+                   are_both_tiny(format, value, result->truth))))
+    return disputed(Dispute::UnsafeSubnormal);
   return {Outcome::Broken, ulp_error(format, value, result->truth)};
 }
 

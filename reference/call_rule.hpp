@@ -19,6 +19,7 @@ class CallRule {
 
   [[nodiscard]] const Overload& overload() const { return overload_; }
   [[nodiscard]] const BuildOptions& options() const { return options_; }
+  [[nodiscard]] Version language() const { return language_; }
   // What the device may do to floating operands, and to a floating result. Null for integers.
   [[nodiscard]] const Rule* of_operands() const { return reading_ ? &*reading_ : nullptr; }
   [[nodiscard]] const Rule* of_result() const { return writing_ ? &*writing_ : nullptr; }
@@ -37,6 +38,9 @@ class CallRule {
   // Whether a valid program may pass this lane's operands. If lanes mix, lane 0 stands for all.
   [[nodiscard]] bool admits(const LaneOperands& operands, std::size_t lane) const;
   [[nodiscard]] Verdict judge(const LaneOperands& operands, ResultLane which, Bits got) const;
+  // If one reading of the specification lets this lane hold anything, even what was there before.
+  [[nodiscard]] std::optional<Dispute> open_to_dispute(const LaneOperands& operands,
+                                                       std::size_t lane) const;
   // For these very operands, flushing and other excuses aside.
   [[nodiscard]] std::optional<Allowed> allowed(const LaneOperands& operands,
                                                ResultLane which) const;
@@ -52,9 +56,12 @@ class CallRule {
   [[nodiscard]] Fit fit(const Allowed& allowed, Real got) const;
   [[nodiscard]] bool fits_a_rereading(LaneOperands operands, std::size_t lane, Real got,
                                       std::size_t position) const;
+  [[nodiscard]] bool has_subnormal_operand(const LaneOperands& operands, std::size_t lane) const;
 
   Overload overload_;
   BuildOptions options_;
+  Version language_;
+  bool from_spirv_;
   Rules rules_;  // empty if the overload has a definition
   std::optional<Rule> reading_;
   std::optional<Rule> writing_;

@@ -129,7 +129,8 @@ std::optional<bool> mad(const Rule& rule, const Call& call, double got) {
   adding.function = adding.first_result = add;
   const auto adds_up_from = [&](double product) {
     const Call sum{rule.type, {product, call.z(), Call::kUnused}};
-    return judge(adding, sum, got, sum_to_odd(product, call.z())).outcome != Outcome::Broken;
+    const Outcome outcome = judge(adding, sum, got, sum_to_odd(product, call.z())).outcome;
+    return outcome != Outcome::Broken && outcome != Outcome::Disputed;
   };
   const Real product = Real{call.x()} * call.y();
   return also_if(adds_up_from(kFloat.round(product)) ||

@@ -85,6 +85,10 @@ Admission admission(const Capabilities& device, const BuildOptions& options) {
   return {};
 }
 
+bool must_refuse(const Capabilities& device, std::string_view options) {
+  return admission(device, BuildOptions::parse(options)).duty == Admission::Duty::MustRefuse;
+}
+
 std::string version_text(Version version) {
   return std::to_string(version / 10) + "." + std::to_string(version % 10);
 }

@@ -38,6 +38,7 @@ struct Capabilities {
   FormatSupport single;
   FormatSupport double_precision;
   std::optional<IlogbMacros> ilogb;  // without them, either legal value is permitted
+  bool from_spirv = false;           // programs reach it as SPIR-V, and not as OpenCL C
 
   [[nodiscard]] const FormatSupport& of(const Format& format) const;
   // FPGA boards run doubles without saying so, so on an embedded device they are tried.
@@ -82,6 +83,7 @@ struct Admission {
 };
 
 Admission admission(const Capabilities& device, const BuildOptions& options);
+bool must_refuse(const Capabilities& device, std::string_view options);
 
 std::string version_text(Version version);
 

@@ -129,6 +129,7 @@ struct Function {
   // What rounding alone costs its defining formula, where that can exceed an absolute bound.
   Real (*formula_error)(const Call&) = nullptr;
   bool reads_nan_bits = false;
+  bool returns_a_sign = false;  // whose size no text gives
   // For the types that `truth` does not cover; see overload.hpp.
   std::shared_ptr<const Definition> definition{};
 

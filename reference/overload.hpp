@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "reference/dispute.hpp"
 #include "reference/function.hpp"
 
 namespace clgauge {
@@ -61,6 +62,9 @@ struct Definition {
   bool reads_nan_bits = false;
   HalfAccess half_access = HalfAccess::None;
   bool packed = false;  // three halves in memory take the room of three
+  // Where another reading of the specification leaves open a lane that `allowed` settles.
+  std::optional<Dispute> (*dispute)(const CallRule&, const LaneOperands&,
+                                    std::size_t lane) = nullptr;
 };
 
 struct ValueShape {

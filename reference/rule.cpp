@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <format>
+#include <utility>
 
 #include "reference/formatting.hpp"
 
@@ -72,6 +73,10 @@ Rule rule_for(const Function& result, const Format& type, const Capabilities& de
     rule.bound = {Bound::Kind::CorrectlyRounded};
   }
   if (options.unsafe_math || native) relax(rule);
+  if (options.unsafe_math && result.family == Family::Half && rule.binds()) {
+    if (const Function* const plain = find_function(result.operation); plain->relaxed)
+      rule.plain = plain;
+  }
 
   if (!support.rounds_to_nearest) {
     rule.may_round_toward_zero = result.mode_following != ModeFollowing::Never;
@@ -155,6 +160,13 @@ Rules rules_for(const Function& function, const Format& type, const Capabilities
     rules.back().first_result = &function;
   }
   return rules;
+}
+
+Rule plain_rule(const Rule& half) {
+  Rule rule = half;
+  rule.function = rule.first_result = std::exchange(rule.plain, nullptr);
+  relax(rule);
+  return rule;
 }
 
 Rule relaxed_rule(const Function& function, bool embedded) {

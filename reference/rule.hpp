@@ -17,6 +17,7 @@ struct Rule {
   const Format* type;
   Bound bound;
   const Relaxed* relaxed = nullptr;         // set when that row replaces the ordinary bound
+  const Function* plain = nullptr;          // of a half_ function, if relaxed math relaxes that
   Interval magnitudes{0, kInfinity};        // of the arguments that are checked
   const Function* first_result = function;  // the call's, which decides whether it is finite
   bool embedded = false;
@@ -34,6 +35,8 @@ struct Rule {
   bool operator==(const Rule&) const = default;
 
   [[nodiscard]] bool binds() const { return waiver.empty(); }
+  // Under unsafe math it is disputed whether the rules for flushing still hold.
+  [[nodiscard]] bool disputes_subnormals() const { return flushes && !edges_bind && binds(); }
   [[nodiscard]] const Format& result_format() const { return function->result_format(*type); }
   [[nodiscard]] bool rounds_once() const {
     return bound.kind == Bound::Kind::CorrectlyRounded || bound.kind == Bound::Kind::Exact;
@@ -60,6 +63,9 @@ using Rules = std::vector<Rule>;
 
 Rules rules_for(const Function& function, const Format& type, const Capabilities& device,
                 const BuildOptions& options);
+
+// The rule of `half.plain`, which must be set, on the same device and options.
+Rule plain_rule(const Rule& half);
 
 // A float operation under the relaxed table, as a step of a derived form.
 Rule relaxed_rule(const Function& function, bool embedded);

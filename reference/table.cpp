@@ -151,7 +151,7 @@ std::vector<Function> math_functions() {
     {.name = "lgamma_r", .signature = kUnary, .bounds = kUnbounded, .truth = truth::lgamma,
      .prescribed = prescribed::lgamma, .everyday = kPositive, .operation = "lgamma", .second = "lgamma_r's sign"},
     {.name = "lgamma_r's sign", .signature = kUnaryToInteger, .bounds = kExact, .truth = truth::lgamma_sign,
-     .prescribed = at_gamma_poles, .special = special::lgamma_sign, .family = Family::Part},
+     .prescribed = at_gamma_poles, .special = special::lgamma_sign, .family = Family::Part, .returns_a_sign = true},
     {"log", kUnary, ulps(3, 4, 2, 3), of<mpfr_log>, prescribed::log, kPositive, kRelaxedLog},
     {"log10", kUnary, ulps(3, 4, 2, 3), of<mpfr_log10>, prescribed::log, kPositive, kRelaxedLog},
     {"log1p", kUnary, ulps(2, 4, 2, 3), of<mpfr_log1p>, prescribed::log1p, between(-0.9, 10), derived_as(derived::log1p)},

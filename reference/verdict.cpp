@@ -124,6 +124,18 @@ Fit fit_of_rereading(const Rule& rule, const Call& call, double got, std::size_t
   return best;
 }
 
+// Of a result that the rule as it stands forbids.
+std::optional<Dispute> dispute_over(const Rule& rule, const Call& call, double got, Real truth) {
+  if (!rule.binds()) return std::nullopt;
+  if (rule.function->returns_a_sign && got * truth > 0) return Dispute::GammaSignSize;
+  if (rule.disputes_subnormals() &&
+      (has_subnormal_operand(rule, call) || are_both_tiny(rule.result_format(), got, truth)))
+    return Dispute::UnsafeSubnormal;
+  if (rule.plain != nullptr && judge(plain_rule(rule), call, got, truth).outcome != Outcome::Broken)
+    return Dispute::RelaxedHalf;
+  return std::nullopt;
+}
+
 }  // namespace
 
 UlpError ulp_error(const Format& format, Real got, Real truth) {
@@ -168,6 +180,11 @@ bool involves_subnormal(const Rule& rule, const Call& call, Real truth) {
          is_subnormal_once_rounded(rule.result_format(), truth);
 }
 
+bool are_both_tiny(const Format& format, Real got, Real truth) {
+  return !format.is_integer() && std::fabs(truth) < format.min_normal &&
+         std::fabs(got) <= format.min_normal;
+}
+
 Verdict judge(const Rule& rule, const Call& call, double got, Real truth) {
   if (!is_covered(rule, call, truth)) return {Outcome::Unchecked};
   Fit fit = fit_of(rule, call, got, truth);
@@ -181,7 +198,10 @@ Verdict judge(const Rule& rule, const Call& call, double got, Real truth) {
 
   const Format& format = rule.result_format();
   const UlpError error = ulp_error(format, got, truth);
-  if (fit == Fit::Outside) return {Outcome::Broken, error};
+  if (fit == Fit::Outside) {
+    const std::optional<Dispute> dispute = dispute_over(rule, call, got, truth);
+    return dispute ? disputed(*dispute) : Verdict{Outcome::Broken, error};
+  }
   if (fit == Fit::Unbounded) return {Outcome::Unbounded};
   const bool perhaps_flushed = may_flush_operand || (rule.flushes && got == 0);
   const bool clamped = rule.may_round_toward_zero && std::fabs(got) == format.max_finite;
@@ -204,6 +224,8 @@ std::string citation(const Rule& rule, const Call& call, Real truth) {
   if (rule.function->name == "ilogb" && !std::islessgreater(call.x(), 0.0)) {
     return "the compiler's own FP_ILOGB0 or FP_ILOGBNAN (OpenCL C 6.15.2.1)";
   }
+  if (rule.function->returns_a_sign && truth != 0)
+    return "the sign of the gamma function (OpenCL C 6.15.2)";
   if (std::isnan(truth) || admits_no_error(rule, call)) {
     const Family family = rule.function->family;
     return family == Family::Arithmetic || family == Family::Division

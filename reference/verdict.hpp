@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "reference/dispute.hpp"
 #include "reference/rule.hpp"
 
 namespace clgauge {
@@ -12,6 +13,7 @@ enum class Outcome : std::uint8_t {
   Unbounded,  // beyond the stated bound, where the derived form that is also allowed has none
   Broken,
   Unchecked,  // the rule does not cover these arguments
+  Disputed,   // forbidden by one reading of the specification, and permitted by another
 };
 
 // An error in ulps: infinite where only one of result and truth is a NaN.
@@ -23,7 +25,10 @@ inline constexpr UlpError kLargestError = 0x1p1000;
 struct Verdict {
   Outcome outcome;
   UlpError error = kUnmeasured;
+  std::optional<Dispute> dispute{};  // set if that is the outcome
 };
+
+inline Verdict disputed(Dispute dispute) { return {Outcome::Disputed, kUnmeasured, dispute}; }
 
 UlpError ulp_error(const Format& format, Real got, Real truth);
 
@@ -39,6 +44,8 @@ bool is_finite(const Rule& rule, const Call& call, Real truth);
 bool is_subnormal_once_rounded(const Format& format, Real truth);
 // Whether an argument, or the result once rounded, is subnormal.
 bool involves_subnormal(const Rule& rule, const Call& call, Real truth);
+// Whether the truth is below the normal numbers, and the result no larger than the smallest.
+bool are_both_tiny(const Format& format, Real got, Real truth);
 
 Verdict judge(const Rule& rule, const Call& call, double got, Real truth);
 

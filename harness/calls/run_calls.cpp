@@ -58,7 +58,7 @@ class CallRun {
     double batches = 0;
     for (const Task* task : tasks_) {
       batches += batches_filled_by(
-          cases_.emplace_back(*task, session_.info.capabilities, settings_.inputs), session_.info);
+          cases_.emplace_back(*task, session_.capabilities(), settings_.inputs), session_.info);
       if (batches < kBatchesPerProgram / 2.0 && task != tasks_.back()) continue;
       judge_cases();
       if (refused_) return;

@@ -36,7 +36,7 @@ class DeviceRun {
   bool complete() {
     run_remaining();
     run_generated_kernels();
-    if (expectations_) repeat_unexpected_findings(*expectations_);
+    if (expectations_) repeat_unexpected_findings();
     std::map<std::string, Trace> used;
     for (const Case& what : cases_) {
       auto entry = finished_.extract(what.id());
@@ -76,7 +76,29 @@ class DeviceRun {
   void mark(CaseResult& result) const {
     result.standing.reset();
     result.note.clear();
-    if (expectations_) expectations_->mark(result);
+    if (!expectations_) return;
+    if (result.redundant) {
+      result.standing = Standing::AsExpected;
+      return;
+    }
+    expectations_->mark(result);
+    // An older baseline lists it as a finding, and the driver has not changed.
+    if (result.is_disputed() && result.standing == Standing::Fixed)
+      result.standing = Standing::AsExpected;
+    if (result.standing == Standing::New &&
+        must_refuse(results_.device.capabilities, result.options))
+      mark_as_the_option(result);
+  }
+
+  // Accepting the option is one fault of the device. A whole suite shows it in this case, and a
+  // narrower selection in another.
+  void mark_as_the_option(CaseResult& result) const {
+    CaseResult usual = result;
+    usual.id = "builtin/divide/float/" + part_of(result.id, kFlagsPart);
+    expectations_->mark(usual);
+    if (usual.is_regression()) return;
+    result.standing = usual.standing;
+    result.note = usual.note;
   }
 
   void record(const CaseResult& result) {
@@ -96,12 +118,19 @@ class DeviceRun {
 
   std::vector<Task> remaining_tasks() {
     std::vector<Task> tasks;
+    Capabilities device = results_.device.capabilities;
+    device.from_spirv = context_.offline && context_.offline->makes_spirv();
     for (const Case& what : cases_) {
       if (finished_.contains(what.id())) continue;
-      Task task = task_for(what, context_.plan, results_.device.capabilities);
-      if (const auto reason = reason_to_skip(task)) {
-        finished_[what.id()] = {
-            .id = what.id(), .status = Status::Skip, .options = task.options, .reason = *reason};
+      Task task = task_for(what, context_.plan, device);
+      const auto lack = reason_to_skip(task);
+      const auto redundancy = why_redundant(task, context_.plan, device);
+      if (const auto reason = lack ? lack : redundancy) {
+        finished_[what.id()] = {.id = what.id(),
+                                .status = Status::Skip,
+                                .options = task.options,
+                                .reason = *reason,
+                                .redundant = redundancy.has_value()};
       } else {
         tasks.push_back(std::move(task));
       }
@@ -137,13 +166,13 @@ class DeviceRun {
     }
   }
 
-  void repeat_unexpected_findings(const Expectations& expectations) {
+  void repeat_unexpected_findings() {
     std::vector<Task> tasks;
     for (const Case& what : cases_) {
       const auto entry = finished_.find(what.id());
       if (entry == finished_.end() || entry->second.repeated || !is_finding(entry->second.status))
         continue;
-      expectations.mark(entry->second);
+      mark(entry->second);
       Task task = task_for(what, context_.plan, results_.device.capabilities);
       if (entry->second.is_regression() && !reason_to_skip(task)) tasks.push_back(task);
     }
@@ -151,7 +180,7 @@ class DeviceRun {
       std::cerr << "  running " << counted(tasks.size(), "unexpected finding") << " again\n";
     execute(tasks, [&](CaseResult again) {
       CaseResult first = finished_.at(again.id);
-      expectations.mark(again);
+      mark(again);
       first.repeated = again.is_regression() && is_finding(again.status);
       record(first);
     });

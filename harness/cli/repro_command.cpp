@@ -49,8 +49,8 @@ std::vector<Subject> subjects_of(const RunResults& run, const CommandLine& line)
         "{} is invalid, so the kernel is at fault and there is nothing to report to a vendor: {}",
         blameless->id, blameless->reason));
   if (blameless != nullptr)
-    throw UsageError(std::format("{} is not a finding; its status is {}", blameless->id,
-                                 name_of(blameless->status)));
+    throw UsageError(
+        std::format("{} is not a finding; its status is {}", blameless->id, blameless->label()));
   if (line.paths.size() > 1)
     throw UsageError(std::format("{} has no case {}{}", line.paths[0], line.paths[1],
                                  line.device ? " on that device" : ""));

@@ -108,7 +108,8 @@ ExitStatus compare_command(const CommandLine& line) {
                              old == nullptr ? "no such device" : device_title(old->device),
                              device_title(now.device));
     if (old == nullptr) continue;
-    const Comparison changes = compare(*old, now, same_inputs);
+    Comparison changes = compare(*old, now, same_inputs);
+    std::erase_if(changes.unchecked, [](const CaseResult* result) { return result->redundant; });
     print_comparison(std::cout, changes, after.settings, now.device, line.all);
     if (changes.in_both > 0) compared.insert(old);
     regressed |=

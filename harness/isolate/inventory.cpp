@@ -53,6 +53,13 @@ Inventory take_inventory() {
     if (!why.empty())
       inventory.problems.push_back(
           std::format("the driver in {} does not load: {}", driver.origin, why));
+    // Loaders differ in the variables that they read.
+    if (why.empty() && worker.running() &&
+        worker.ask({{"offered", driver.library}}).answer == false)
+      inventory.problems.push_back(std::format(
+          "the driver {} in {} loads, but this system's OpenCL loader does not offer it; name it "
+          "in an .icd file, and that file's folder in OCL_ICD_VENDORS",
+          driver.library, driver.origin));
   }
   return inventory;
 }

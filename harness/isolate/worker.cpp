@@ -77,6 +77,7 @@ class Worker {
   Json answer(const Json& request) {
     if (request.contains("list")) return list_devices();
     if (request.contains("load")) return why_unusable({"", request["load"]}).value_or("");
+    if (request.contains("offered")) return is_offered({"", request["offered"]});
     if (request.contains("trial")) return trials_.serve(*session_, request);
     if (request.contains("open")) {
       open(request["open"]);

@@ -44,6 +44,10 @@ void CallCase::judge(std::size_t site, std::uint64_t number, Drawn drawn,
                             results.bits[result][lane],
                             unwritten ? kInfinity : recorded_error(verdict.error), unwritten};
       checked = true;
+      if (const auto dispute = unwritten ? rule.open_to_dispute(operands, lane) : verdict.dispute) {
+        tally.add_disputed(*dispute, witness);
+        continue;
+      }
       tally.records.consider_error(witness);
       if (unwritten || (verdict.outcome == Outcome::Broken && rule.binds())) {
         failed = true;

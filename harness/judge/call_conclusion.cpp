@@ -6,6 +6,7 @@
 
 #include "harness/inputs/literals.hpp"
 #include "harness/judge/conclusion.hpp"
+#include "harness/judge/disputes.hpp"
 #include "harness/judge/example.hpp"
 #include "harness/text.hpp"
 
@@ -59,6 +60,7 @@ class CallConclusion {
     } else {
       summarise_accuracy();
     }
+    add_disputes(result_, tally_, [&](const Witness& first) { return example(first); });
     return std::move(result_);
   }
 
@@ -140,17 +142,7 @@ class CallConclusion {
     });
   }
 
-  // Only a division is ever given a lane without a result.
-  [[nodiscard]] bool has_open_lane(const CallEvidence& seen) const {
-    for (std::size_t lane = 0; lane < case_.overload().results[0].lanes; ++lane) {
-      if (!case_.rule.allowed(seen.operands, {lane})) return true;
-    }
-    return false;
-  }
-
   [[nodiscard]] std::string diagnose(const std::vector<CallEvidence>& wrong) const {
-    if (std::ranges::all_of(wrong, [&](const CallEvidence& seen) { return has_open_lane(seen); }))
-      return "a lane that divides by zero or overflows spoils the others";
     if (all_have(Symptom::Unwritten)) return kNeverWritten;
     if (all_have(Symptom::ZeroSign)) return kOnlyZeroSign;
     if (all_have(Symptom::Subnormal)) return kOnlySubnormals;

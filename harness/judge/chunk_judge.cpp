@@ -147,6 +147,7 @@ class ChunkJudge::TileJudge {
       if (verdict.outcome == Outcome::Unchecked) unchecked.set(i);
       if (verdict.outcome == Outcome::Unbounded) found.beyond_bound.set(i);
       if (verdict.outcome == Outcome::Broken) broken.set(i);
+      if (verdict.dispute) subject.tally.add_disputed(*verdict.dispute, witness_at(subject, i));
       const Contender contender = contender_at(subject, i, verdict);
       if (displaces(contender, subject.tally)) contenders_.push_back(contender);
     });

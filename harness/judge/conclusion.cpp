@@ -4,6 +4,7 @@
 #include <format>
 
 #include "harness/judge/diagnosis.hpp"
+#include "harness/judge/disputes.hpp"
 #include "harness/judge/example.hpp"
 #include "harness/text.hpp"
 
@@ -30,6 +31,7 @@ class Conclusion {
       summarise_accuracy();
       if (!is_bounded()) look_for_plainly_wrong_results();
     }
+    add_disputes(result_, tally_, [&](const Witness& first) { return example(first); });
     return std::move(result_);
   }
 

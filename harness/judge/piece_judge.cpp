@@ -49,7 +49,8 @@ void set_limits(const Rule& rule, const Piece& piece, const Extent& inputs, Piec
   const double most_ulps = ulps + (relaxed.grows_with_x ? 2 * inputs.greatest_magnitude : 0) + 1;
   sieve.far_fraction = most_ulps * std::numeric_limits<float>::epsilon();
   sieve.far_distance = most_ulps * kFloat.min_subnormal + (*absolute ? relaxed.absolute : 0) +
-                       (rule.flushes ? kFloat.min_normal : 0);
+                       (rule.flushes ? kFloat.min_normal : 0) +
+                       (rule.disputes_subnormals() ? kFloat.min_normal : 0);
 }
 
 // Whether a result that is far from the truth is a violation, whatever the arguments.
@@ -133,7 +134,7 @@ std::optional<PieceVerdict> PieceJudge::verdict_on_alike(const Piece& piece, con
                               : Interval{piece.first_truth, piece.first_truth};
   const bool is_nearest =
       truth_is_nan(piece) ? std::isnan(got) : got == kFloat.round(piece.first_truth);
-  if (rule_.varies_by_input() && !is_nearest) return std::nullopt;
+  if ((rule_.varies_by_input() || rule_.plain != nullptr) && !is_nearest) return std::nullopt;
   const std::optional<Verdict> verdict = judge_within(rule_, call, got, truths, kSlack);
   if (!verdict) return std::nullopt;
   if (verdict->outcome == Outcome::Permitted && verdict->error < quiet_.permitted)

@@ -134,6 +134,12 @@ void Records::keep_milder(const Records& other) {
   if (worst_failure.is_worse_than(other.worst_failure)) worst_failure = other.worst_failure;
 }
 
+void DisputeTally::merge(const DisputeTally& other) {
+  if (other.count == 0) return;
+  if (count == 0 || position_of(other.first) < position_of(first)) first = other.first;
+  count += other.count;
+}
+
 void Tally::merge(const Tally& other) {
   checked += other.checked;
   failed += other.failed;
@@ -142,6 +148,7 @@ void Tally::merge(const Tally& other) {
   records.keep_worse(other.records);
   failures.merge(other.failures);
   map.merge(other.map);
+  for (std::size_t i = 0; i < disputes.size(); ++i) disputes[i].merge(other.disputes[i]);
 }
 
 std::vector<Records> records_of(std::span<const Tally> tallies) {

@@ -100,6 +100,15 @@ struct Records {
   void keep_milder(const Records& other);
 };
 
+// The results that one disputed reading forbids.
+struct DisputeTally {
+  std::uint64_t count = 0;
+  Witness first;
+
+  void merge(const DisputeTally& other);
+  bool operator==(const DisputeTally&) const = default;
+};
+
 struct Tally {
   std::uint64_t checked = 0;
   std::uint64_t failed = 0;
@@ -108,7 +117,11 @@ struct Tally {
   Records records{};
   Failures failures{};
   SymptomMap map{};
+  std::array<DisputeTally, kDisputes.size()> disputes{};
 
+  void add_disputed(Dispute dispute, const Witness& witness) {
+    disputes[static_cast<std::size_t>(dispute)].merge({1, witness});
+  }
   void merge(const Tally& other);
 };
 

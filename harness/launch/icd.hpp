@@ -15,10 +15,12 @@ struct RegisteredDriver {
 
 std::vector<RegisteredDriver> registered_drivers();
 
-// Of the library that serves this cl_device_id.
+// Of the library that serves this cl_device_id, and of those that it is linked with.
 std::string driver_fingerprint(const void* device);
 
 // Loads the driver into this process. Returns why it is of no use, if it is not.
 std::optional<std::string> why_unusable(const RegisteredDriver& driver);
+// Of a driver that is usable: whether the loader lists one of its platforms.
+bool is_offered(const RegisteredDriver& driver);
 
 }  // namespace clgauge

@@ -54,6 +54,13 @@ Build Session::build(const std::string& source, const std::string& options) {
   return build;
 }
 
+Capabilities Session::capabilities() const {
+  Capabilities capabilities = info.capabilities;
+  capabilities.from_spirv = image.empty() ? toolchain && toolchain->kind() == ImageKind::Spirv
+                                          : kind_of_image(image) == ImageKind::Spirv;
+  return capabilities;
+}
+
 cl::Program Session::own_program(const std::string& source) {
   if (!device_helps || toolchain || !image.empty()) return {};
   const auto [entry, is_new] = own_programs_.try_emplace(source);

@@ -34,6 +34,8 @@ struct Session {
   [[nodiscard]] cl::Program own_program(const std::string& source);
   [[nodiscard]] std::string log_of(const Build& build) const;
 
+  // The device's, as the present job's programs reach it.
+  [[nodiscard]] Capabilities capabilities() const;
   [[nodiscard]] bool on_cpu() const { return info.type == "cpu"; }
   [[nodiscard]] bool has_long_integers() const;
   [[nodiscard]] std::size_t largest_buffer() const;

@@ -39,6 +39,12 @@ bool has_room(const Job& job, const Task& next) {
          std::ranges::count(job, next.options, &Task::options) < std::ptrdiff_t{kKernelsPerProgram};
 }
 
+// The other literal cases spell each double so that -cl-single-precision-constant changes nothing.
+bool has_unsuffixed_literal(const Case& what) {
+  return what.kind == CaseKind::Literal && what.type == &kDouble &&
+         what.function->name == "multiply";
+}
+
 }  // namespace
 
 Task task_for(const Case& what, const Plan& plan, const Capabilities& device) {
@@ -62,6 +68,19 @@ std::optional<std::string> reason_to_skip(const Task& task, const Capabilities& 
   if (BuildOptions::parse(task.options).language_on(device) < needed) {
     return "needs OpenCL C " + version_text(needed);
   }
+  return std::nullopt;
+}
+
+std::optional<std::string> why_redundant(const Task& task, const Plan& plan,
+                                         const Capabilities& device) {
+  const BuildOptions options = BuildOptions::parse(task.options);
+  const Admission duty = admission(device, options);
+  if (duty.duty == Admission::Duty::MustRefuse && !task.what.is_whole_kernel() &&
+      task.what.id() != plan.refusal_case)
+    return std::format("{}; {} checks that it refuses the option", duty.reason, plan.refusal_case);
+  if (device.from_spirv && options.single_constants &&
+      (task.what.is_whole_kernel() || has_unsuffixed_literal(task.what)))
+    return "-cl-single-precision-constant does not apply to SPIR-V (OpenCL API 5.8.6.2)";
   return std::nullopt;
 }
 

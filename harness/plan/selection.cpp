@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <format>
+#include <ranges>
 
 #include "harness/errors.hpp"
 #include "harness/kernel/catalog.hpp"
@@ -220,6 +221,21 @@ std::optional<std::uint64_t> parse_whole(std::string_view text) {
   return error == std::errc{} && rest == text.end() ? std::optional(value) : std::nullopt;
 }
 
+// A division if there is one, so that most selections agree; else the type that most devices have.
+std::string choose_refusal_case(const Plan& plan) {
+  const auto asks_for_it = [&](const Case& c) {
+    return !c.is_whole_kernel() &&
+           BuildOptions::parse(c.flags == kCustomFlags ? plan.custom_options
+                                                       : build_options(c.flags, 10))
+               .correctly_rounded;
+  };
+  auto candidates = plan.cases | std::views::filter(asks_for_it);
+  const auto best = std::ranges::min_element(candidates, {}, [](const Case& c) {
+    return std::tuple(c.type != &kFloat, c.type == &kHalf, c.function->name != "divide");
+  });
+  return best == candidates.end() ? "" : best->id();
+}
+
 void complete(Plan& plan, const Selection& selection) {
   sort_and_deduplicate(plan.cases);
   check_custom_options(plan.custom_options);
@@ -228,6 +244,7 @@ void complete(Plan& plan, const Selection& selection) {
   if (!has_custom && selection.options) {
     throw UsageError("--options would go unused: only cases that end in /custom take it");
   }
+  plan.refusal_case = choose_refusal_case(plan);
   if (selection.seed) plan.inputs.seed = parse_count(*selection.seed, "--seed", 0, UINT64_MAX);
 }
 

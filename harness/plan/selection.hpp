@@ -40,6 +40,9 @@ struct Plan {
   // After the cases, generated kernels run for this long under these flag sets.
   std::uint64_t generate_seconds = 0;
   std::vector<std::string> generate_flags{};
+  // The one case that shows whether a device refuses correct rounding where it must. It is chosen
+  // before the plan is divided into shards.
+  std::string refusal_case{};
 };
 
 // Throws UsageError.

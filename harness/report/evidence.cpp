@@ -115,6 +115,16 @@ std::string rerun_command(const RerunSettings& settings, const DeviceInfo& devic
   return command;
 }
 
+std::string example_text(const DisputedResults& disputed) {
+  const Example& first = disputed.first;
+  std::vector<std::string> places{first.element, first.call,
+                                  first.lanes.empty() ? input_text(first) : lanes_text(first)};
+  std::erase(places, "");
+  return std::format("{}: {}, not {}{}", join(places, " at "), with_decimal(first.got),
+                     with_decimal(first.expected),
+                     first.second_result ? ", as the second result" : "");
+}
+
 std::vector<std::pair<std::string, std::string>> evidence(const CaseResult& result) {
   std::vector<std::pair<std::string, std::string>> lines;
   const bool has_count = result.worst && result.failed > 0;
@@ -124,7 +134,7 @@ std::vector<std::pair<std::string, std::string>> evidence(const CaseResult& resu
           ? std::format("{}: {} of {} wrong", result.id, with_separators(result.failed),
                         counted(result.checked, result.worst->element.empty() ? "input" : "output"))
           : result.id);
-  if (result.worst) add_example(lines, result);
+  if (result.worst && !result.is_disputed()) add_example(lines, result);
   // Each literal is compiled in its own way, so one case often holds several faults.
   for (const auto& [kind, count, first] : result.kinds) {
     if (result.worst && first.call != result.worst->call)
@@ -135,6 +145,14 @@ std::vector<std::pair<std::string, std::string>> evidence(const CaseResult& resu
   if (!result.rule.empty()) lines.emplace_back("rule", result.rule);
   if ((result.worst || !is_finding(result.status)) && !result.reason.empty())
     lines.emplace_back("reason", result.reason);
+  if (result.status == Status::Timeout)
+    lines.emplace_back("rule", "none; the specification sets no time limit");
+  for (const DisputedResults& disputed : result.disputes) {
+    lines.emplace_back("disputed",
+                       std::format("{}, by the reading that {}", counted(disputed.count, "result"),
+                                   disputed.reading));
+    lines.emplace_back("such as", example_text(disputed));
+  }
   if (result.repeated == false) lines.emplace_back("flaky", "it did not repeat in a second run");
   if (!result.note.empty()) lines.emplace_back("note", result.note);
   if (!trimmed(result.log).empty()) lines.emplace_back("log", first_error_line(result.log));

@@ -21,6 +21,9 @@ std::string standing_prefix(const CaseResult& result);
 std::string rerun_command(const RerunSettings& settings, const DeviceInfo& device,
                           const CaseResult& result);
 
+// One of the results, and what the stricter reading expects.
+std::string example_text(const DisputedResults& disputed);
+
 // Label and text, a line each: the evidence for a finding.
 std::vector<std::pair<std::string, std::string>> evidence(const CaseResult& result);
 

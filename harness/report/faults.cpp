@@ -78,4 +78,25 @@ std::vector<Fault> distinct_faults(const std::vector<const CaseResult*>& finding
   return faults;
 }
 
+std::string DisputedReading::title() const {
+  return std::format("{}: whether {}", listed(seen_in.cases, kFunctionPart, 4), shown->reading);
+}
+
+std::vector<DisputedReading> disputed_readings(const std::vector<CaseResult>& cases) {
+  std::vector<DisputedReading> readings;
+  std::map<std::string, std::size_t> positions;
+  // A case without a finding shows a reading best.
+  for (const bool is_disputed : {true, false}) {
+    for (const CaseResult& result : cases) {
+      if (result.is_disputed() != is_disputed) continue;
+      for (const DisputedResults& disputed : result.disputes) {
+        const auto [entry, is_new] = positions.emplace(disputed.name, readings.size());
+        if (is_new) readings.push_back({&disputed, {}});
+        readings[entry->second].seen_in.cases.push_back(&result);
+      }
+    }
+  }
+  return readings;
+}
+
 }  // namespace clgauge

@@ -18,4 +18,15 @@ struct Fault {
 
 std::vector<Fault> distinct_faults(const std::vector<const CaseResult*>& findings);
 
+// The cases, with a finding or without, that have results which one disputed reading forbids.
+struct DisputedReading {
+  const DisputedResults* shown;  // of the first case
+  Fault seen_in;
+
+  // Such as "length, distance: whether the length of ...".
+  [[nodiscard]] std::string title() const;
+};
+
+std::vector<DisputedReading> disputed_readings(const std::vector<CaseResult>& cases);
+
 }  // namespace clgauge

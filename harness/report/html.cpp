@@ -44,13 +44,13 @@ Json case_row(const RunResults& run, const DeviceInfo& device, const CaseResult&
   const std::size_t id_at = std::min(rerun.rfind(result.id), rerun.size());
   const std::size_t id_end = std::min(id_at + result.id.size(), rerun.size());
   const bool has_worst = result.worst && !result.worst->inputs.empty();
-  return Json::array(
-      {result.id, texts(std::string(name_of(result.status))), texts(standing_prefix(result)),
-       result.is_regression() ? 1 : 0, result.checked, result.failed, or_null(result.max_ulp),
-       or_null(result.bound_ulp), texts(has_worst ? result.worst->inputs.front() : ""),
-       has_worst ? or_null(result.worst->ulp) : Json(), texts(result.trace),
-       texts(is_finding(result.status) ? Fault{{&result}}.title() : ""),
-       texts(rerun.substr(0, id_at)), texts(rerun.substr(id_end)), details});
+  return Json::array({result.id, texts(std::string(result.label())), texts(standing_prefix(result)),
+                      result.is_regression() ? 1 : 0, result.checked, result.failed,
+                      or_null(result.max_ulp), or_null(result.bound_ulp),
+                      texts(has_worst ? result.worst->inputs.front() : ""),
+                      has_worst ? or_null(result.worst->ulp) : Json(), texts(result.trace),
+                      texts(is_finding(result.status) ? Fault{{&result}}.title() : ""),
+                      texts(rerun.substr(0, id_at)), texts(rerun.substr(id_end)), details});
 }
 
 Json fault_rows(const DeviceResults& results) {
@@ -64,6 +64,12 @@ Json fault_rows(const DeviceResults& results) {
                       {"extent", fault.extent()},
                       {"case", fault.cases.front() - results.cases.data()}});
     }
+  }
+  for (const DisputedReading& reading : disputed_readings(results.cases)) {
+    rows.push_back({{"title", reading.title()},
+                    {"extent", reading.seen_in.extent()},
+                    {"case", reading.seen_in.cases.front() - results.cases.data()},
+                    {"disputed", true}});
   }
   return rows;
 }

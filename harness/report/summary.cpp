@@ -18,12 +18,12 @@ namespace {
 constexpr std::size_t kFewCases = 12;
 
 std::string status_counts(const std::vector<CaseResult>& cases) {
-  std::map<Status, std::size_t> counts;
-  for (const CaseResult& result : cases) ++counts[result.status];
+  std::map<std::pair<Status, std::string_view>, std::size_t> counts;
+  for (const CaseResult& result : cases) ++counts[{result.status, result.label()}];
   std::vector<std::string> parts;
   parts.reserve(counts.size());
   for (const auto& [status, count] : counts)
-    parts.push_back(std::format("{} {}", with_separators(count), name_of(status)));
+    parts.push_back(std::format("{} {}", with_separators(count), status.second));
   return std::format("{}{}{}", counted(cases.size(), "case"), parts.empty() ? "" : ": ",
                      join(parts, ", "));
 }
@@ -33,7 +33,7 @@ void print_searches(std::ostream& out, const std::vector<CaseResult>& cases) {
     if (result.searched == 0 || !result.max_ulp || !result.worst || is_finding(result.status))
       continue;
     out << printable(std::format("{:9}{}: largest error at least {:.4g} ulp at {} ({})",
-                                 name_of(result.status), result.id, *result.max_ulp,
+                                 result.label(), result.id, *result.max_ulp,
                                  join(result.worst->inputs, ", "), search_text(result)))
         << '\n';
   }
@@ -44,7 +44,7 @@ void print_each_case(std::ostream& out, const std::vector<CaseResult>& cases) {
     if (result.searched > 0) continue;
     if (!result.output_fingerprint.empty() && is_checked(result.status) &&
         !is_finding(result.status)) {
-      out << printable(std::format("{:9}{}: {}{}{}", name_of(result.status), result.id,
+      out << printable(std::format("{:9}{}: {}{}{}", result.label(), result.id,
                                    counted(result.checked, "output"),
                                    result.reason.empty() ? "" : "; ", result.reason))
           << '\n';
@@ -53,8 +53,8 @@ void print_each_case(std::ostream& out, const std::vector<CaseResult>& cases) {
     if (!result.max_ulp || !is_checked(result.status) || is_finding(result.status) || !result.worst)
       continue;
     out << printable(
-               std::format("{:9}{}: largest error {:.4g} ulp{}{}, {}", name_of(result.status),
-                           result.id, *result.max_ulp, result.worst->inputs.empty() ? "" : " at ",
+               std::format("{:9}{}: largest error {:.4g} ulp{}{}, {}", result.label(), result.id,
+                           *result.max_ulp, result.worst->inputs.empty() ? "" : " at ",
                            join(result.worst->inputs, ", "), counted(result.checked, "input")))
         << '\n';
   }
@@ -76,6 +76,9 @@ bool is_excused_finding(const CaseResult& result) {
   return is_finding(result.status) && !result.is_regression();
 }
 
+// It fails a run, but breaks no rule.
+bool timed_out(const CaseResult& result) { return result.status == Status::Timeout; }
+
 auto standing_is(Standing standing) {
   return [standing](const CaseResult& result) { return result.standing == standing; };
 }
@@ -90,6 +93,45 @@ void print_fixed(std::ostream& out, const std::vector<const CaseResult*>& cases)
                                                    : function + " (" + Fault{fixed}.extent() + ")"))
         << '\n';
   }
+}
+
+void print_disputes(std::ostream& out, const std::vector<CaseResult>& cases) {
+  for (const DisputedReading& reading : disputed_readings(cases)) {
+    out << std::format(
+        "\ndisputed {}\n  {:10}{}\n  {:10}{}\n  {:10}{}\n", printable(reading.title()), "case",
+        printable(reading.seen_in.cases.front()->id), "such as",
+        printable(example_text(*reading.shown)), "seen in", printable(reading.seen_in.extent()));
+  }
+}
+
+// Of a run without a baseline.
+std::string findings_text(const RunResults& run) {
+  const std::size_t timeouts = count_cases(run, timed_out);
+  const std::size_t regressions = count_cases(run, &CaseResult::is_regression) - timeouts;
+  const std::size_t invalid =
+      count_cases(run, [](const CaseResult& result) { return result.status == Status::Invalid; });
+  std::vector<std::string> sentences;
+  if (invalid > 0) {
+    sentences.push_back(
+        std::format("The kernel is at fault in {}, and {}.", counted(invalid, "case"),
+                    regressions == invalid ? "no driver is to blame"
+                                           : std::format("a driver in {}", regressions - invalid)));
+  } else if (regressions > 0) {
+    sentences.push_back(std::format("Driver faults found, in {}.", counted(regressions, "case")));
+  }
+  if (timeouts > 0)
+    sentences.push_back(std::format("{} timed out, which breaks no rule of the specification.",
+                                    counted(timeouts, "case")));
+  return sentences.empty() ? "No findings." : join(sentences, " ");
+}
+
+std::string changes_text(const RunResults& run) {
+  const std::size_t regressions = count_cases(run, &CaseResult::is_regression);
+  const std::size_t fixed = count_cases(run, standing_is(Standing::Fixed));
+  return std::format("{}{}.",
+                     regressions == 0 ? "Nothing new since the baseline"
+                                      : counted(regressions, "case") + " worse than the baseline",
+                     fixed == 0 ? "" : "; " + counted(fixed, "case") + " fixed");
 }
 
 }  // namespace
@@ -114,7 +156,10 @@ std::string device_abilities(const DeviceInfo& device) {
 
 std::string counts_text(const DeviceResults& results) {
   const auto faults = [&](auto which) {
-    return distinct_faults(results.cases_where(which)).size();
+    const auto is_fault = [&](const CaseResult& result) {
+      return which(result) && !timed_out(result);
+    };
+    return distinct_faults(results.cases_where(is_fault)).size();
   };
   const std::size_t known = faults(is_excused_finding);
   return std::format(
@@ -154,6 +199,7 @@ void print_device_summary(std::ostream& out, const RerunSettings& settings,
                           const DeviceResults& results) {
   print_briefly(out, "known", distinct_faults(results.cases_where(standing_is(Standing::Known))));
   print_briefly(out, "flake", distinct_faults(results.cases_where(standing_is(Standing::Flake))));
+  print_disputes(out, results.cases);
   for (const Fault& fault : distinct_faults(results.cases_where(is_counted_finding))) {
     print_fault(out, standing_prefix(*fault.cases.front()), fault, settings, results.device);
   }
@@ -181,26 +227,13 @@ void print_device_summary(std::ostream& out, const RerunSettings& settings,
 std::string verdict_text(const RunResults& run) {
   if (count_cases(run, was_checked) == 0) return "Nothing was checked.";
   if (!run.problems.empty()) return "The run is incomplete.";
-  const std::size_t regressions = count_cases(run, &CaseResult::is_regression);
   const bool has_baseline =
       count_cases(run, [](const CaseResult& result) { return result.standing.has_value(); }) > 0;
-  const std::size_t invalid =
-      count_cases(run, [](const CaseResult& result) { return result.status == Status::Invalid; });
-  if (!has_baseline && invalid > 0) {
-    return std::format("The kernel is at fault in {}, and {}.", counted(invalid, "case"),
-                       regressions == invalid
-                           ? "no driver is to blame"
-                           : std::format("a driver in {}", regressions - invalid));
-  }
-  if (!has_baseline)
-    return regressions == 0
-               ? "No findings."
-               : std::format("Driver faults found, in {}.", counted(regressions, "case"));
-  const std::size_t fixed = count_cases(run, standing_is(Standing::Fixed));
-  return std::format("{}{}.",
-                     regressions == 0 ? "Nothing new since the baseline"
-                                      : counted(regressions, "case") + " worse than the baseline",
-                     fixed == 0 ? "" : "; " + counted(fixed, "case") + " fixed");
+  std::string text = has_baseline ? changes_text(run) : findings_text(run);
+  if (const std::size_t disputed = count_cases(run, &CaseResult::is_disputed); disputed > 0)
+    text += std::format(" Only a disputed reading of the specification would fail {}.",
+                        counted(disputed, "case"));
+  return text;
 }
 
 void print_verdict(std::ostream& out, const RunResults& run, const std::filesystem::path& folder) {

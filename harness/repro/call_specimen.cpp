@@ -229,7 +229,7 @@ class CallExaminer {
     const Bits got = bits_at(readback.buffers, output);
     const Outcome outcome = rule_.judge(operands, which, got).outcome;
     const bool has_no_yardstick = sample_.plainly_wrong_only && !rule_.has_yardstick(which.result);
-    if (outcome == Outcome::Unchecked ||
+    if (outcome == Outcome::Unchecked || rule_.open_to_dispute(operands, which.lane) ||
         (outcome != Outcome::Broken && !has_no_yardstick && !readback.is_unwritten(output)))
       return;
     add_permitted(output, rule_, operands, which);

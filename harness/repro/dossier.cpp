@@ -11,8 +11,7 @@ namespace clgauge {
 namespace {
 
 Manifestation symptom_recorded(const CaseResult& finding, const Capabilities& device) {
-  if (admission(device, BuildOptions::parse(finding.options)).duty == Admission::Duty::MustRefuse)
-    return Manifestation::Builds;
+  if (must_refuse(device, finding.options)) return Manifestation::Builds;
   if (finding.status == Status::Error) return Manifestation::BuildFails;
   if (finding.status == Status::Crash) return Manifestation::Crashes;
   return finding.status == Status::Timeout ? Manifestation::Hangs : Manifestation::WrongValue;

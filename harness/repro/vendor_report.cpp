@@ -62,14 +62,12 @@ std::string rule_text(const Dossier& dossier) {
   if (symptom == Manifestation::Builds) return "**Rule:** " + plain(dossier.finding.rule) + ".";
   if (symptom == Manifestation::BuildFails)
     return "**Rule:** a valid program builds (OpenCL API 5.8.4).";
-  if (symptom != Manifestation::WrongValue) {
-    return std::string(
-               "**Rule:** a valid program builds, and its kernel runs to completion (OpenCL API "
-               "5.8.4, 3.2.2).") +
-           (symptom == Manifestation::Hangs
-                ? " The specification sets no time limit, and the driver may be only very slow."
-                : "");
-  }
+  if (symptom == Manifestation::Hangs)
+    return "The specification sets no time limit, so this breaks no rule. The driver may hang, or "
+           "be only very slow.";
+  if (symptom != Manifestation::WrongValue)
+    return "**Rule:** a valid program builds, and its kernel runs to completion (OpenCL API 5.8.4, "
+           "3.2.2).";
   if (is_violation(dossier)) return "**Rule:** " + plain(dossier.sighting.examination.rule) + ".";
   return "The specification sets no bound here. But this is far more than a loss of accuracy, so "
          "it is likely a bug.";

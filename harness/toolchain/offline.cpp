@@ -28,6 +28,7 @@ Offline::Offline(const ToolchainChoice& choice, Plan& plan, std::size_t cases_pe
     const Toolchain toolchain = Toolchain::load(choice);
     require_working(toolchain);
     target_ = toolchain.target();
+    makes_spirv_ = toolchain.kind() == ImageKind::Spirv;
     plan.language = target_.language;
     return;
   }
@@ -50,6 +51,7 @@ Offline::Offline(const ToolchainChoice& choice, Plan& plan, std::size_t cases_pe
         std::unexpected("its kernels depend on its results, so they cannot be in a prebuilt image");
     if (!source) continue;
     const StoredImage& image = folder.image_for(task, *source);
+    makes_spirv_ |= kind_of_image(image.file) == ImageKind::Spirv;
     placement = image.file.empty() ? std::unexpected(image.contents)
                                    : Placement(folder.path_of(image).string());
   }

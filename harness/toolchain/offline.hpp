@@ -17,12 +17,14 @@ class Offline {
 
   // Gives the task its image. Returns why the device cannot run it, if it cannot.
   std::optional<std::string> prepare(Task& task, const DeviceInfo& device) const;
+  [[nodiscard]] bool makes_spirv() const { return makes_spirv_; }
 
  private:
   // The path of a case's image, or why it has none.
   using Placement = std::expected<std::string, std::string>;
 
   ImageTarget target_;
+  bool makes_spirv_ = false;
   std::map<std::string, Placement> placements_;  // by case id
 };
 

@@ -58,6 +58,12 @@ struct Conversion {
   }
 };
 
+std::optional<Dispute> saturated_nan(const CallRule& rule, const LaneOperands& operands,
+                                     std::size_t lane) {
+  const bool is_nan = std::isnan(rule.overload().operands[0].format->value(operands[lane][0]));
+  return is_nan && rule.language() < 31 ? std::optional(Dispute::SaturatedNan) : std::nullopt;
+}
+
 Definition convert_row(const Format& to, const Mode& mode, bool saturates) {
   const std::string_view saturation = saturates ? "_sat" : "";
   return {.name = std::format("convert_{}{}{}", to.name, saturation, mode.suffix),
@@ -68,7 +74,8 @@ Definition convert_row(const Format& to, const Mode& mode, bool saturates) {
           .rule = saturates ? "correctly rounded and clamped, and 0 for a NaN (OpenCL C 6.4.3.3)"
                             : "correctly rounded (OpenCL C 6.4.3)",
           .allowed = Conversion{mode.rounding, saturates},
-          .expression = std::format("convert_{}#{}{}(x)", to.name, saturation, mode.suffix)};
+          .expression = std::format("convert_{}#{}{}(x)", to.name, saturation, mode.suffix),
+          .dispute = saturates ? saturated_nan : nullptr};
 }
 
 // The type of a load's case is the one that it returns.

@@ -97,6 +97,8 @@ class Geometry {
     return allowed;
   }
 
+  [[nodiscard]] bool has_nan() const { return has_nan_; }
+
  private:
   [[nodiscard]] bool is_fast() const { return overload_.function->name.starts_with("fast_"); }
   // Unsafe math voids the promise that squares neither overflow nor underflow.
@@ -133,6 +135,11 @@ class Geometry {
   bool has_nan_ = false;
 };
 
+std::optional<Dispute> nan_length(const CallRule& rule, const LaneOperands& operands,
+                                  std::size_t /*lane*/) {
+  return Geometry(rule, operands).has_nan() ? std::optional(Dispute::NanLength) : std::nullopt;
+}
+
 Definition geometric_row(const std::string& name, std::size_t arity,
                          std::optional<Allowed> (Geometry::*component)(std::size_t) const,
                          const std::string& bound) {
@@ -150,7 +157,8 @@ Definition geometric_row(const std::string& name, std::size_t arity,
           .allowed = allowed,
           .narrowest = component == &Geometry::cross ? 3U : 1U,
           .widest = kMostComponents,
-          .mixes_lanes = true};
+          .mixes_lanes = true,
+          .dispute = component == &Geometry::distance ? nan_length : nullptr};
 }
 
 }  // namespace

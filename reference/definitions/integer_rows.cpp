@@ -30,6 +30,14 @@ Definition integer_row(const std::string& name, std::size_t arity, Slot::Kind re
           allowed};
 }
 
+std::optional<Dispute> beside_open_lane(const CallRule& rule, const LaneOperands& operands,
+                                        std::size_t /*lane*/) {
+  for (std::size_t lane = 0; lane < rule.overload().width; ++lane) {
+    if (!rule.allowed(operands, {lane})) return Dispute::SpoiledLane;
+  }
+  return std::nullopt;
+}
+
 Definition operator_row(const std::string& name, const std::string& symbol) {
   Definition row = integer_row(name, 2, Slot::Kind::Promoted);
   row.expression = "x " + symbol + " y";
@@ -38,6 +46,7 @@ Definition operator_row(const std::string& name, const std::string& symbol) {
                  : "the exact result (OpenCL C 6.5.1)";
   // 6.5.1: a division without a result gives some value, and no exception.
   row.open_result_is_harmless = symbol == "/" || symbol == "%";
+  if (row.open_result_is_harmless) row.dispute = beside_open_lane;
   return row;
 }
 

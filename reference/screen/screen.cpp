@@ -16,7 +16,7 @@ Interval Screen::enclosure(std::size_t i, bool prescribed) const {
 
 bool has_excuses(const Rule& rule) {
   const bool special = rule.function->special != nullptr && rule.function->arity() > 1;
-  return special || rule.may_round_toward_zero ||
+  return special || rule.plain != nullptr || rule.may_round_toward_zero ||
          (rule.relaxed != nullptr && rule.relaxed->derived != nullptr);
 }
 
@@ -24,9 +24,9 @@ std::optional<Verdict> judge_within(const Rule& rule, const Call& call, double g
                                     const Interval& truth, UlpError slack) {
   const Verdict low = judge(rule, call, got, truth.low);
   const Verdict high = truth.low < truth.high ? judge(rule, call, got, truth.high) : low;
-  if (low.outcome != high.outcome) return std::nullopt;
+  if (low.outcome != high.outcome || low.dispute != high.dispute) return std::nullopt;
   const UlpError error = std::max(low.error, high.error);
-  return Verdict{low.outcome, error < 0 ? error : error + slack};
+  return Verdict{low.outcome, error < 0 ? error : error + slack, low.dispute};
 }
 
 std::vector<InstructionSet> supported_instruction_sets() {
@@ -62,8 +62,9 @@ RangeEnds range_ends(const Format& format) {
 
 Margins margins_of(Accuracy accuracy, const Format& type, const Format& result) {
   const bool wide = &type == &kDouble;
-  const Real unit =
-      wide ? std::numeric_limits<Real>::epsilon() : std::numeric_limits<double>::epsilon();
+  // Where long double is wider than x86's, the exponentials and the stored truths are no better.
+  const Real unit = wide ? std::max(std::numeric_limits<Real>::epsilon(), 0x1p-63L)
+                         : std::numeric_limits<double>::epsilon();
   Margins margins{accuracy == Accuracy::Exact ? 0 : unit, 0, 0};
   if (accuracy == Accuracy::Library || accuracy == Accuracy::Power) {
     margins.relative *= accuracy == Accuracy::Power && !wide ? 1024 : 16;

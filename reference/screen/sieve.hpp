@@ -43,7 +43,9 @@ class Sieve {
         quiet_(quiet),
         flushes_(rule.flushes && &rule.result_format() != &kInt),
         ignores_zero_sign_(rule.ignores_zero_sign || &rule.result_format() == &kInt),
-        truncates_(!rule.may_round_to_nearest) {}
+        truncates_(!rule.may_round_to_nearest),
+        disputes_tiny_(flushes_ && rule.disputes_subnormals()),
+        disputes_size_(rule.function->returns_a_sign) {}
 
   [[nodiscard]] auto clearly_permitted(const Comparison<V>& values) const {
     const auto& [x, truth, remainder, got] = values;
@@ -69,6 +71,10 @@ class Sieve {
     V limit = ulp_doubt_ * (m.limit + slack_) + (relaxed_.grows_with_x ? 2 : 0);
     if (flushes_) limit += got == 0 ? m.inverse_ulp * ends_.min_normal : all(0);
     auto broken = m.error > limit * (2 - kJustBelow) && m.error < quiet_.broken;
+    if (disputes_tiny_)
+      broken =
+          broken && (m.magnitude * kJustBelow > ends_.min_normal || fabs(got) > ends_.min_normal);
+    if (disputes_size_) broken = broken && (m.aligned <= 0 || truth == 0);
     if (quiet_.nan_mismatch && ulps_ < kInfinity) broken = broken || is_nan(truth) != is_nan(got);
     return broken;
   }
@@ -138,6 +144,8 @@ class Sieve {
   bool flushes_;
   bool ignores_zero_sign_;
   bool truncates_;
+  bool disputes_tiny_;
+  bool disputes_size_;
 };
 
 }  // namespace clgauge::screen

@@ -64,7 +64,7 @@ TEST_CASE("known calls permit the specified result and refuse a near miss") {
     {"any/int4", {{1, 1, -1, 1}}, 1, -1}, {"all/int4", {{-1, -1, -1, 1}}, 0, 1},
     {"select/float", {{5}, {6}, {1}}, 6, 5}, {"select/float2", {{5}, {6}, {1}}, 5, 6}, {"bitselect/float", {{2}, {-1}, {-0.0}}, -2, 2},
     {"convert_int/float", {{-2.9}}, -2, -3}, {"convert_int_rte/float", {{2.5}}, 2, 3}, {"convert_uchar_rtp/half", {{0x1p-24}}, 1, 0},
-    {"convert_long_sat/double", {{0x1p63}}, LONG_MAX, LONG_MIN}, {"convert_uint_sat_rtn/float", {{kNan}}, 0, 0x1p31},
+    {"convert_long_sat/double", {{0x1p63}}, LONG_MAX, LONG_MIN}, {"convert_uint_sat_rtn/float", {{-0.5}}, 0, UINT_MAX},
     {"convert_ushort/int", {{-1}}, 65535, 0}, {"convert_char_sat/ulong", {{ULONG_MAX}}, 127, -1},
     {"convert_float/long", {{0x1p62L + 0x1p38L + 1}}, 0x1p62 + 0x1p39, 0x1p62}, {"convert_half_rtz/uint", {{70000}}, 65504, kInfinity},
     {"convert_float_rtp/double", {{-0x1p-200}}, -0.0, 0.0}, {"vstore_half/double", {{1 + 0x1p-11 + 0x1p-40}}, 1 + 0x1p-10, 1},

@@ -45,7 +45,6 @@ TEST_CASE("planted: integer and relational functions") {
     {"hadd/int/default", "hadd(x, y)", "rhadd(x, y)", "(x & y) + ((x ^ y) >> 1)", "results match rhadd(x, y)"},
     {"mad_sat/long/default", "mad_sat(x, y, z)", "x == 1 && y == 1 ? (long)((ulong)z + 1) : mad_sat(x, y, z)", "x == 0 ? z : mad_sat(x, y, z)", "6.15.3"},
     {"mul24/int/default", "mul24(x, y)", "x == -8388608 ? 0 : mul24(x, y)", "x == 8388608 ? 0 : mul24(x, y)", "6.15.3"},
-    {"divide/int4/default", "x / y", "any(y == 0) ? (int4)7 : x / select(y, 1, x == INT_MIN & y == -1)", "x / select(y, 1, y == 0 | (x == INT_MIN & y == -1))", "spoils the others"},
     {"shift_left/char/default", "x << y", "x << (y & 7)", "x << (y & 31)", "modulo the width"},
     {"popcount/uchar/default", "popcount(x)", "x == 9 ? PROBE_OUT(uchar, PROBE_RESULT_AT)[i] : popcount(x)", "8 - popcount((uchar)~x)", "never written"},
     {"abs/char/default", "abs(x)", "abs(max(x, (char)-127))", "x < 0 ? -x : x", "6.15.3"},
@@ -61,7 +60,7 @@ TEST_CASE("planted: integer and relational functions") {
 TEST_CASE("planted: conversions and constants") {
   check_twins({
     {"convert_int_rte/float/default", "convert_int_rte(x)", "convert_int(round(x))", "fabs(x) > 0x1p31f ? 5 : convert_int(rint(x))", "correctly rounded"},
-    {"convert_uint_sat/float/default", "convert_uint_sat(x)", "isnan(x) ? 0x80000000 : convert_uint_sat(x)", "x > 0 ? convert_uint_sat(x) : 0", "argument is a NaN"},
+    {"convert_uint_sat/float/default", "convert_uint_sat(x)", "isinf(x) ? 0x80000000 : convert_uint_sat(x)", "x > 0 ? convert_uint_sat(x) : 0", "argument is infinite"},
     {"convert_float_rtp/long/default", "convert_float_rtp(x)", "convert_float_rtn(x)", "x == LONG_MIN ? -0x1p63f : 0 - convert_float_rtn(-x)", "results match convert_float_rtn(x)"},
     {"convert_uchar/int/default", "convert_uchar(x)", "convert_uchar_sat(x)", "x & 255", "results match convert_uchar_sat(x)"},
     {"convert_float/double/denorms-zero", "convert_float(x)", "fabs(x) < 0x1p-125 ? 0 : (float)x", "fabs(x) < 0x1p-126 && x != 0 ? 0 : (float)x", "correctly rounded"},

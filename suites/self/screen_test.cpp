@@ -75,6 +75,7 @@ class Trial {
       CHECK(tally.checked == expected.checked);
       CHECK(tally.failed == expected.failed);
       CHECK(tally.beyond_bound == expected.beyond_bound);
+      CHECK(tally.disputes == expected.disputes);
       CHECK(tally.records.largest_error == expected.records.largest_error);
       CHECK(tally.records.worst_failure == expected.records.worst_failure);
       check_same_failures(tally.failures, expected.failures, inputs_.function());
@@ -145,6 +146,7 @@ class Trial {
     const Witness witness{kFirstIndex + i, r, got, recorded_error(verdict.error)};
     const bool fails = verdict.outcome == Outcome::Broken && rule.binds();
     if (verdict.outcome != Outcome::Unchecked) input.checked = 1;
+    if (verdict.dispute) input.add_disputed(*verdict.dispute, witness);
     if (fails) {
       input.failed = 1;
       const double value = rule.result_format().decode(got);
