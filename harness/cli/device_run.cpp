@@ -65,7 +65,9 @@ class DeviceRun {
           "there is no baseline for this device, driver and suite, so every finding counts");
     results_.baseline_driver = section->driver;
     if (!expectations_.emplace(std::move(*section), run_.settings).has_same_inputs()) {
-      note("the baseline was made with other inputs, so only statuses are compared");
+      note(
+          "the baseline was made with other inputs, so a rare new failure in a known case may not "
+          "show");
     }
   }
 
@@ -76,15 +78,9 @@ class DeviceRun {
   void mark(CaseResult& result) const {
     result.standing.reset();
     result.note.clear();
+    result.excesses.clear();
     if (!expectations_) return;
-    if (result.redundant) {
-      result.standing = Standing::AsExpected;
-      return;
-    }
     expectations_->mark(result);
-    // An older baseline lists it as a finding, and the driver has not changed.
-    if (result.is_disputed() && result.standing == Standing::Fixed)
-      result.standing = Standing::AsExpected;
     if (result.standing == Standing::New &&
         must_refuse(results_.device.capabilities, result.options))
       mark_as_the_option(result);

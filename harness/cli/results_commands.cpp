@@ -99,7 +99,8 @@ ExitStatus compare_command(const CommandLine& line) {
   const RunResults before =
       read_with_devices(line.paths[0], line.old_device ? line.old_device : line.device);
   const RunResults after = read_with_devices(line.paths[1], line.device);
-  const bool same_inputs = inputs_text(before.settings) == inputs_text(after.settings);
+  const InputsMatch inputs =
+      match_inputs(inputs_text(before.settings), inputs_text(after.settings));
   std::set<const DeviceResults*> compared;
   bool regressed = false;
   for (const DeviceResults& now : after.devices) {
@@ -108,8 +109,7 @@ ExitStatus compare_command(const CommandLine& line) {
                              old == nullptr ? "no such device" : device_title(old->device),
                              device_title(now.device));
     if (old == nullptr) continue;
-    Comparison changes = compare(*old, now, same_inputs);
-    std::erase_if(changes.unchecked, [](const CaseResult* result) { return result->redundant; });
+    const Comparison changes = compare(*old, now, inputs);
     print_comparison(std::cout, changes, after.settings, now.device, line.all);
     if (changes.in_both > 0) compared.insert(old);
     regressed |=
@@ -123,7 +123,9 @@ ExitStatus compare_command(const CommandLine& line) {
     std::cout << "no longer checked: the device " << device_title(old.device) << '\n';
     regressed = true;
   }
-  if (!same_inputs) std::cout << "The runs had different inputs, so only statuses were compared.\n";
+  if (!inputs.same)
+    std::cout
+        << "The runs had different inputs, so a rare new failure in a known case may not show.\n";
   for (const std::string& problem : after.problems)
     std::cout << "problem of the new run: " << printable(problem) << '\n';
   if (!after.problems.empty()) return ExitStatus::CouldNotRun;

@@ -9,11 +9,19 @@ namespace {
 // The indices of one site's lanes. Only a case with a single site has more.
 constexpr std::uint64_t kLanesPerSite = kLaneGroup * 1000;
 
+Call call_of(const Overload& overload, const Operands& operands) {
+  Call call{overload.type};
+  for (std::size_t i = 0; i < overload.operands.size(); ++i)
+    call.arguments[i] = overload.operands[i].format->decode(operands[i]);
+  return call;
+}
+
 }  // namespace
 
 void SiteTally::merge(const SiteTally& other) {
   tally.merge(other.tally);
-  everyday += other.everyday;
+  moderate += other.moderate;
+  far_off_map.merge(other.far_off_map);
   far_off += other.far_off;
   only_solitary |= other.only_solitary;
   if (other.farthest_off.is_worse_than(farthest_off)) farthest_off = other.farthest_off;
@@ -30,7 +38,7 @@ CallCase::CallCase(const Task& of, const Capabilities& device, const InputSettin
 void CallCase::judge(std::size_t site, std::uint64_t number, Drawn drawn,
                      const LaneOperands& operands, const CallResults& results,
                      SiteTally& into) const {
-  const bool may_be_suspect = drawn == Drawn::Everyday && !rule.why_unbounded().empty();
+  const bool may_be_suspect = !rule.why_unbounded().empty();
   Tally& tally = into.tally;
   for (std::size_t lane = 0; lane < overload().results[0].lanes; ++lane) {
     bool checked = false;
@@ -55,7 +63,8 @@ void CallCase::judge(std::size_t site, std::uint64_t number, Drawn drawn,
         continue;
       }
       beyond_bound |= verdict.outcome != Outcome::Permitted;
-      if (may_be_suspect) note_everyday(operands, {lane, result}, witness, verdict.outcome, into);
+      if (may_be_suspect && is_moderate(overload(), operands, lane, drawn == Drawn::Everyday))
+        note_moderate(operands, {lane, result}, witness, verdict.outcome, into);
     }
     tally.checked += static_cast<std::uint64_t>(checked);
     tally.failed += static_cast<std::uint64_t>(failed);
@@ -68,12 +77,10 @@ void CallCase::note_failure(const LaneOperands& operands, ResultLane which, cons
   if (witness.is_worse_than(tally.records.worst_failure)) tally.records.worst_failure = witness;
   const Format& format = *overload().results[which.result].format;
   const Real truth = rule.allowed(operands, which).value().truth;
-  Call call{overload().type};
+  const Call call = call_of(overload(), operands[which.lane]);
   bool subnormal = is_subnormal_once_rounded(format, truth);
-  for (std::size_t i = 0; i < overload().operands.size(); ++i) {
-    call.arguments[i] = overload().operands[i].format->decode(operands[which.lane][i]);
+  for (std::size_t i = 0; i < overload().operands.size(); ++i)
     subnormal |= overload().operands[i].format->is_subnormal(call.arguments[i]);
-  }
   const Symptom symptom = witness.unwritten
                               ? Symptom::Unwritten
                               : symptom_of(format, format.decode(witness.got), truth, subnormal);
@@ -82,16 +89,18 @@ void CallCase::note_failure(const LaneOperands& operands, ResultLane which, cons
                 size_of(symptom, format, format.value(witness.got), truth));
 }
 
-// Where the rule has a yardstick, what that permits is never suspect.
-void CallCase::note_everyday(const LaneOperands& operands, ResultLane which, Witness witness,
+void CallCase::note_moderate(const LaneOperands& operands, ResultLane which, Witness witness,
                              Outcome outcome, SiteTally& into) const {
-  const Allowed allowed = rule.allowed(operands, which).value();
-  const Real got = overload().results[which.result].format->value(witness.got);
-  into.everyday += which.result == 0 ? 1 : 0;
-  if ((rule.has_yardstick(which.result) && outcome != Outcome::Broken) ||
-      !is_far_off(got, allowed.truth))
+  into.moderate += which.result == 0 ? 1 : 0;
+  if (!may_be_plainly_wrong(outcome, rule.has_yardstick(which.result)) ||
+      !missed_range(rule, operands, which, witness.got))
     return;
   ++into.far_off;
+  const Format& format = *overload().results[which.result].format;
+  const Call call = call_of(overload(), operands[which.lane]);
+  into.far_off_map.add(
+      which.result, format, std::span(call.arguments).first(overload().operands.size()),
+      format.value(witness.got), rule.allowed(operands, which).value().truth, false);
   witness.error = std::max<UlpError>(witness.error, 0);
   if (witness.is_worse_than(into.farthest_off)) into.farthest_off = witness;
 }
@@ -112,6 +121,7 @@ SiteTally CallCase::total() const {
     } else {
       all.tally.merge(site.tally);
       all.only_solitary |= site.only_solitary;
+      if (site.is_plainly_wrong()) all.far_off_map.merge(site.far_off_map);
     }
   }
   return all;

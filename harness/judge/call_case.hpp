@@ -4,6 +4,7 @@
 #include "harness/inputs/call_inputs.hpp"
 #include "harness/judge/output.hpp"
 #include "harness/judge/tally.hpp"
+#include "harness/judge/yardstick.hpp"
 #include "harness/plan/jobs.hpp"
 
 namespace clgauge {
@@ -17,13 +18,14 @@ struct CallResults {
 // What launches showed of one call site.
 struct SiteTally {
   Tally tally;
-  std::uint64_t everyday = 0;  // results of everyday arguments, where no bound applies
+  std::uint64_t moderate = 0;  // results of moderate arguments, where no bound applies
   std::uint64_t far_off = 0;
+  SymptomMap far_off_map;
   Witness farthest_off;
   bool only_solitary = false;  // all of this comes from work-groups of one; larger ones were fine
 
   void merge(const SiteTally& other);
-  [[nodiscard]] bool is_plainly_wrong() const { return far_off > 0 && 4 * far_off >= everyday; }
+  [[nodiscard]] bool is_plainly_wrong() const { return are_too_many(far_off, moderate); }
   [[nodiscard]] bool is_finding() const { return tally.failed > 0 || is_plainly_wrong(); }
 };
 
@@ -46,7 +48,7 @@ class CallCase {
   void judge(std::size_t site, std::uint64_t number, Drawn drawn, const LaneOperands& operands,
              const CallResults& results, SiteTally& into) const;
   [[nodiscard]] CallEvidence evidence(const Witness& witness) const;
-  // Of all sites together. For suspicion, the first site that is plainly wrong speaks for all.
+  // Of all sites together. For suspicion, the first site that is plainly wrong gives the count.
   [[nodiscard]] SiteTally total() const;
 
   const Task& task;
@@ -60,7 +62,7 @@ class CallCase {
  private:
   void note_failure(const LaneOperands& operands, ResultLane which, const Witness& witness,
                     Tally& tally) const;
-  void note_everyday(const LaneOperands& operands, ResultLane which, Witness witness,
+  void note_moderate(const LaneOperands& operands, ResultLane which, Witness witness,
                      Outcome outcome, SiteTally& into) const;
 };
 

@@ -53,6 +53,7 @@ class CallConclusion {
   CaseResult reach() && {
     result_.bound_ulp = case_.rule.bound_ulps();
     if (tally_.checked == 0) return std::move(result_);
+    std::ranges::move(total_.far_off_map.list(kSuspectKinds), std::back_inserter(result_.symptoms));
     if (tally_.failed > 0) {
       explain_failure();
     } else if (total_.is_plainly_wrong()) {
@@ -96,8 +97,7 @@ class CallConclusion {
     result_.status = Status::Suspect;
     result_.worst = example(total_.farthest_off);
     result_.reason =
-        std::format("{}, but {} of {} everyday arguments give a result that is off by over 1%",
-                    case_.rule.why_unbounded(), total_.far_off, total_.everyday);
+        std::format("{}, but {}", case_.rule.why_unbounded(), plainly_wrong_text(total_.far_off));
     result_.diagnosis = with_circumstances("");
   }
 

@@ -6,6 +6,7 @@
 #include "harness/judge/diagnosis.hpp"
 #include "harness/judge/disputes.hpp"
 #include "harness/judge/example.hpp"
+#include "harness/judge/yardstick.hpp"
 #include "harness/text.hpp"
 
 namespace clgauge {
@@ -29,8 +30,9 @@ class Conclusion {
       explain_failure();
     } else {
       summarise_accuracy();
-      if (!is_bounded()) look_for_plainly_wrong_results();
     }
+    // A failure of one rule must not hide what is plainly wrong where there is none.
+    if (leaves_moderate_arguments_open(rules_[0])) look_for_plainly_wrong_results();
     add_disputes(result_, tally_, [&](const Witness& first) { return example(first); });
     return std::move(result_);
   }
@@ -69,7 +71,7 @@ class Conclusion {
   }
 
   [[nodiscard]] Example example(const Witness& witness) const {
-    return describe(task_.what.overload(), observation(witness),
+    return describe(overload_, observation(witness),
                     inputs_around(witness.index, task_.what.width));
   }
 
@@ -93,46 +95,109 @@ class Conclusion {
     }
   }
 
+  // A tile: the everyday arguments, and then moderate ones.
+  [[nodiscard]] std::vector<Operands> with_moderate(std::vector<Operands> list) const {
+    for (Random random(0, 0); list.size() < kTileSize;) {
+      const std::size_t i = list.size();
+      list.push_back(draw_moderate(overload_, random));
+      if (inputs_.function().signature.scalar_second) list[i][1] = list[i - i % kLaneGroup][1];
+    }
+    return list;
+  }
+
+  // Those that the screen does not show to be close, which spares an honest driver MPFR.
+  [[nodiscard]] std::vector<Observation> doubtful_results(const std::vector<Operands>& list,
+                                                          const Output& output,
+                                                          std::size_t result) const {
+    const Rule& rule = rules_[result];
+    constexpr std::size_t kColumn = kTileSize * sizeof(Bits);
+    std::vector<std::byte> tile(kMaxArity * kColumn);
+    const WritableColumns columns{tile.data(), &tile[kColumn], &tile[2 * kColumn]};
+    for (std::size_t i = 0; i < kTileSize; ++i) inputs_.store(columns, i, list[i]);
+    const std::unique_ptr<Screen> screen = make_screen(*rule.function, inputs_.type());
+    screen->load(readable(columns));
+
+    const Format& format = rule.result_format();
+    std::vector<Observation> doubtful;
+    for (std::size_t i = 0; i < kTileSize; ++i) {
+      const double got = format.decode(format.load(output.columns[result], i));
+      if (relative_error(format, got, screen->approximation(i)) <= 0x1p-9) continue;
+      const Observation seen = observation(output, result, i, list[i]);
+      const Real first = result == 0 ? seen.truth : rule.first_result->truth(seen.call);
+      const bool was_replaced = rule.assumes_finite && !is_finite(rule, seen.call, first);
+      if (!was_replaced && !is_failure_under_a_rule(seen) &&
+          may_be_plainly_wrong(seen.verdict().outcome, rule.bound.kind != Bound::Kind::None))
+        doubtful.push_back(seen);
+    }
+    return doubtful;
+  }
+
+  static bool is_failure_under_a_rule(const Observation& seen) {
+    return seen.rule->binds() && is_failure(seen);
+  }
+
+  [[nodiscard]] bool is_plainly_wrong(const Observation& seen) const {
+    const LaneOperands operands{seen.operands};
+    const Function& function = *seen.rule->function;
+    return is_moderate(overload_, operands, 0, false) &&
+           missed_range(overload_, operands, seen.witness.result, seen.got,
+                        [&](const LaneOperands& moved) {
+                          return function.truth(function.call(moved[0], inputs_.type()));
+                        });
+  }
+
   void look_for_plainly_wrong_results() {
     const std::vector<Operands> everyday = inputs_.everyday();
-    const Output& output = relaunch_(everyday);
-    for (std::size_t result = 0; result < rules_.size() && result_.status != Status::Suspect;
-         ++result) {
-      const bool has_yardstick = rules_[result].bound.kind != Bound::Kind::None;
-      std::vector<Observation> wrong;
-      for (std::size_t i = 0; i < everyday.size(); ++i) {
-        const Observation seen = observation(output, result, i, everyday[i]);
-        const Outcome outcome = seen.verdict().outcome;
-        if (outcome == Outcome::Broken || (outcome == Outcome::Permitted && !has_yardstick &&
-                                           is_far_off(seen.got, seen.truth, 0))) {
-          wrong.push_back(seen);
-        }
+    const std::vector<Operands> list = with_moderate(everyday);
+    const Output& output = relaunch_(list);
+    for (std::size_t result = 0; result < rules_.size(); ++result) {
+      std::vector<Observation> plain;
+      std::vector<Observation> inexact;
+      for (const Observation& seen : doubtful_results(list, output, result)) {
+        if (is_plainly_wrong(seen)) plain.push_back(seen);
+        if (seen.witness.index < everyday.size()) inexact.push_back(seen);
       }
-      if (4 * wrong.size() >= everyday.size()) consider_suspicion(wrong, everyday);
+      const std::optional<std::string> misreading = 4 * inexact.size() >= everyday.size()
+                                                        ? diagnose_misreading(inexact, false)
+                                                        : std::nullopt;
+      if (are_too_many(plain.size(), list.size())) {
+        suspect(plain, list, misreading, plainly_wrong_text(plain.size()));
+      } else if (misreading) {
+        suspect(inexact, list, misreading,
+                std::format("{} of {} everyday arguments give a result that fits another formula "
+                            "far better",
+                            inexact.size(), everyday.size()));
+      }
     }
   }
 
-  void consider_suspicion(const std::vector<Observation>& wrong,
-                          const std::vector<Operands>& everyday) {
-    const auto far_off = static_cast<std::size_t>(std::ranges::count_if(
-        wrong, [](const Observation& seen) { return is_far_off(seen.got, seen.truth); }));
-    const std::optional<std::string> misreading = diagnose_misreading(wrong, false);
-    const bool plainly_wrong = 4 * far_off >= everyday.size();
-    if (!plainly_wrong && !misreading) return;
-    result_.status = Status::Suspect;
-    result_.diagnosis = misreading.value_or("");
-    const std::string_view waiver = rules_[0].binds() ? kNoBound : rules_[0].waiver;
-    result_.reason =
-        std::format("{}, but {} of {} everyday arguments give a result that {}", waiver,
-                    plainly_wrong ? far_off : wrong.size(), everyday.size(),
-                    plainly_wrong ? "is off by over 1%" : "fits another formula far better");
-    const Observation& worst = *std::ranges::max_element(wrong, {}, [](const Observation& seen) {
-      return std::isnan(seen.got) ? kInfinity : std::fabs(seen.got - seen.truth);
-    });
+  void suspect(const std::vector<Observation>& wrong, const std::vector<Operands>& list,
+               const std::optional<std::string>& misreading, const std::string& evidence) {
+    const Rule& rule = *wrong.front().rule;
+    SymptomMap map;
+    Failures failures;
+    for (const Observation& seen : wrong) {
+      map.add(seen.witness.result, rule.result_format(),
+              std::span(seen.call.arguments).first(rule.function->arity()), seen.got, seen.truth,
+              false);
+      failures.add(seen.witness, Symptom::Value, seen.call);
+    }
+    std::ranges::move(map.list(kSuspectKinds), std::back_inserter(result_.symptoms));
+    if (is_finding(result_.status)) return;
+
     const std::size_t width = task_.what.width;
-    result_.worst =
-        describe(task_.what.overload(), worst,
-                 std::span(everyday).subspan(worst.witness.index / width * width, width));
+    result_.status = Status::Suspect;
+    result_.rule.clear();
+    result_.diagnosis = misreading.value_or(diagnose_single_lane(failures, width).value_or(""));
+    result_.reason = std::format("{}{}, but {}", rule.binds() ? kNoBound : rule.waiver,
+                                 is_bounded() ? " for such large arguments" : "", evidence);
+    const Observation& worst = *std::ranges::max_element(wrong, {}, [&](const Observation& seen) {
+      return std::isnan(seen.got) ? kInfinity
+                                  : relative_error(rule.result_format(), seen.got, seen.truth);
+    });
+    result_.worst = describe(overload_, worst,
+                             std::span(list).subspan(worst.witness.index / width * width, width));
+    if (worst.verdict().outcome == Outcome::Unchecked) result_.worst->permitted.clear();
   }
 
   void explain_failure() {
@@ -195,6 +260,7 @@ class Conclusion {
   }
 
   const Task& task_;
+  const Overload overload_ = task_.what.overload();
   const Rules& rules_;
   const Inputs& inputs_;
   const Tally& tally_;

@@ -161,11 +161,6 @@ Observation observe(const Rule& rule, const Witness& witness, const Operands& op
           rule.function->truth(call)};
 }
 
-bool is_far_off(Real got, Real truth, Real fraction) {
-  const Real gap = std::fabs(got - truth);
-  return !(gap <= fraction * std::fabs(truth) || gap <= 0x1p-10);
-}
-
 std::string only_in_solitary_groups(const std::string& diagnosis) {
   return (diagnosis.empty() ? "results are wrong " : diagnosis + "; ") +
          "only in work-groups of one";

@@ -22,9 +22,6 @@ struct Observation {
 
 Observation observe(const Rule& rule, const Witness& witness, const Operands& operands);
 
-// Off by more than `fraction` of the truth, and by more than 2^-10.
-bool is_far_off(Real got, Real truth, Real fraction = 0.01L);
-
 inline constexpr const char* kNeverWritten = "results were never written";
 inline constexpr const char* kOnlyZeroSign = "only the sign of zero is wrong";
 inline constexpr const char* kOnlySubnormals = "fails only with subnormal arguments or results";

@@ -67,8 +67,8 @@ auto drift_order(const Drift& drift) {
 
 }  // namespace
 
-Comparison compare(const DeviceResults& before, const DeviceResults& after, bool same_inputs) {
-  const InputsMatch inputs{.same = same_inputs};
+Comparison compare(const DeviceResults& before, const DeviceResults& after,
+                   const InputsMatch& inputs) {
   std::map<std::string, const CaseResult*> earlier;
   for (const CaseResult& result : before.cases) earlier[result.id] = &result;
   Comparison changes;
@@ -78,7 +78,7 @@ Comparison compare(const DeviceResults& before, const DeviceResults& after, bool
     const CaseResult& old = *found->second;
     ++changes.in_both;
     if (!is_checked(now.status)) {
-      if (is_checked(old.status)) changes.unchecked.push_back(&now);
+      if (is_checked(old.status) && !now.redundant) changes.unchecked.push_back(&now);
     } else if (is_finding(now.status) && !is_finding(old.status)) {
       changes.appeared.push_back(&now);
     } else if (is_finding(now.status)) {

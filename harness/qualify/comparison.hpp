@@ -31,6 +31,7 @@ struct Comparison {
 };
 
 // Counts, errors and single results are compared only if both runs had the same inputs.
-Comparison compare(const DeviceResults& before, const DeviceResults& after, bool same_inputs);
+Comparison compare(const DeviceResults& before, const DeviceResults& after,
+                   const InputsMatch& inputs);
 
 }  // namespace clgauge

@@ -75,7 +75,7 @@ void update_section(DeviceBaseline& section, const DeviceResults& results,
     const Expectation old = section.cases[id];
     const bool is_annotated = !old.note.empty() || !old.comments.empty();
     if (!is_checked(result.status)) {
-      if (is_annotated)
+      if (is_annotated && !result.redundant)
         section.comments +=
             std::format("{}# no longer checked: {}  {}\n", old.comments, result.id, old.note);
       section.cases.erase(id);
@@ -133,13 +133,16 @@ void Expectations::mark(CaseResult& result) const {
   };
   if (!is_checked(result.status)) {
     const bool was_checked = own != nullptr || pattern_for(result.id, "ok") != nullptr;
-    return set(was_checked && !asks_to_skip(result.id) ? Standing::Unchecked : Standing::AsExpected,
-               own);
+    const bool is_lost = was_checked && !result.redundant && !asks_to_skip(result.id);
+    return set(is_lost ? Standing::Unchecked : Standing::AsExpected, own);
   }
   const Expectation* const flake = pattern_for(result.id, "flake");
   const bool was_finding = own != nullptr && is_finding(*own);
-  if (!is_finding(result.status))
-    return set(was_finding && flake == nullptr ? Standing::Fixed : Standing::AsExpected, own);
+  if (!is_finding(result.status)) {
+    // An older baseline lists a disputed case as a finding, though the driver has not changed.
+    const bool is_fixed = was_finding && flake == nullptr && !result.is_disputed();
+    return set(is_fixed ? Standing::Fixed : Standing::AsExpected, own);
+  }
   if (flake != nullptr) return set(Standing::Flake, flake);
   const Expectation* const known =
       was_finding ? own : pattern_for(result.id, name_of(result.status));

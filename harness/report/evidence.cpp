@@ -134,6 +134,7 @@ std::vector<std::pair<std::string, std::string>> evidence(const CaseResult& resu
           ? std::format("{}: {} of {} wrong", result.id, with_separators(result.failed),
                         counted(result.checked, result.worst->element.empty() ? "input" : "output"))
           : result.id);
+  for (const std::string& excess : result.excesses) lines.emplace_back("worse in", excess);
   if (result.worst && !result.is_disputed()) add_example(lines, result);
   // Each literal is compiled in its own way, so one case often holds several faults.
   for (const auto& [kind, count, first] : result.kinds) {

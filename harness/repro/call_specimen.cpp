@@ -4,9 +4,10 @@
 #include <format>
 
 #include "harness/inputs/literals.hpp"
-#include "harness/judge/diagnosis.hpp"
+#include "harness/judge/yardstick.hpp"
 #include "harness/kernel/kernel_example.hpp"
 #include "harness/report/evidence.hpp"
+#include "reference/derived.hpp"
 #include "reference/formatting.hpp"
 
 namespace clgauge {
@@ -194,8 +195,8 @@ class CallExaminer {
     for (const SampleCall& call : sample_.calls) {
       if (call.unsuffixed != Literals{} && !rule_.options().single_constants) return false;
       for (std::size_t place = 0; place < call.operands.size() * sample_.overload.width; ++place) {
-        if (!rule_.admits(call.operands[place / sample_.overload.width],
-                          sample_.overload.mixes_lanes() ? 0 : place % sample_.overload.width))
+        if (!may_pass(call.operands[place / sample_.overload.width],
+                      sample_.overload.mixes_lanes() ? 0 : place % sample_.overload.width))
           return false;
       }
     }
@@ -203,7 +204,7 @@ class CallExaminer {
   }
 
   Examination operator()(const Readback& readback) const {
-    Examination found{{}, rule_.binds()};
+    Examination found{{}, rule_.binds() && !sample_.plainly_wrong_only};
     const std::vector<ValueShape>& results = sample_.overload.results;
     for (std::size_t element = 0;
          element < sample_.calls.size() * sample_.work_items && found.wrong.size() < kMostChecks;
@@ -217,6 +218,48 @@ class CallExaminer {
   }
 
  private:
+  // A program may well pass an angle beyond those for which the relaxed table has a bound.
+  [[nodiscard]] bool may_pass(const LaneOperands& operands, std::size_t lane) const {
+    const Overload& overload = sample_.overload;
+    return rule_.admits(operands, lane) ||
+           (sample_.plainly_wrong_only && overload.function->relaxed &&
+            overload.definition == nullptr && is_moderate(overload, operands, lane, false) &&
+            std::isfinite(rule_.allowed(operands, {lane}).value().truth));
+  }
+
+  // Both say whether the result is wrong, and then give `output` what would be right.
+  bool is_plainly_wrong(const LaneOperands& operands, ResultLane which, Bits got,
+                        evaluator::Output& output) const {
+    const Outcome outcome = rule_.judge(operands, which, got).outcome;
+    if (!may_be_plainly_wrong(outcome, rule_.has_yardstick(which.result)) ||
+        !is_moderate(sample_.overload, operands, which.lane, true))
+      return false;
+    const std::optional<Interval> range = missed_range(rule_, operands, which, got);
+    if (!range) return false;
+    if (outcome == Outcome::Broken) add_permitted(output, rule_, operands, which);
+    if (output.type.floating) {
+      const Format& format = output.type.format();
+      const Interval wide = outcome == Outcome::Broken ? hull(*range, output.bounds()) : *range;
+      output.real = rule_.allowed(operands, which).value().truth;
+      output.choices = {{evaluator::Floats{format.round(wide.low, Rounding::Up),
+                                           format.round(wide.high, Rounding::Down)}}};
+    }
+    return !output.choices.empty();
+  }
+
+  bool breaks_rule(const LaneOperands& operands, ResultLane which, const Readback& readback,
+                   evaluator::Output& output) const {
+    const Bits got = bits_at(readback.buffers, output);
+    const Outcome outcome = rule_.judge(operands, which, got).outcome;
+    if (outcome == Outcome::Unchecked || rule_.open_to_dispute(operands, which.lane) ||
+        (outcome != Outcome::Broken && !readback.is_unwritten(output)))
+      return false;
+    add_permitted(output, rule_, operands, which);
+    if (output.choices.empty()) return false;
+    if (!rule_.binds()) allow_all_but_plainly_wrong(output, got);
+    return true;
+  }
+
   void examine(const Readback& readback, std::size_t element, ResultLane which,
                Examination& found) const {
     const ValueShape& shape = sample_.overload.results[which.result];
@@ -226,26 +269,10 @@ class CallExaminer {
                              scalar_of(*shape.format),
                              static_cast<std::uint32_t>(element),
                              {}};
-    const Bits got = bits_at(readback.buffers, output);
-    const Outcome outcome = rule_.judge(operands, which, got).outcome;
-    const bool has_no_yardstick = sample_.plainly_wrong_only && !rule_.has_yardstick(which.result);
-    if (outcome == Outcome::Unchecked || rule_.open_to_dispute(operands, which.lane) ||
-        (outcome != Outcome::Broken && !has_no_yardstick && !readback.is_unwritten(output)))
+    if (sample_.plainly_wrong_only
+            ? !is_plainly_wrong(operands, which, bits_at(readback.buffers, output), output)
+            : !breaks_rule(operands, which, readback, output))
       return;
-    add_permitted(output, rule_, operands, which);
-    if (has_no_yardstick && output.real)
-      output.choices = {{evaluator::Floats::point(shape.format->round(*output.real))}};
-    if (output.choices.empty()) return;
-    if (!rule_.binds() || has_no_yardstick) {
-      const evaluator::Output narrow = output;
-      allow_all_but_plainly_wrong(output, got);
-      const bool is_plainly_wrong =
-          output.type.floating
-              ? output.bounds() != narrow.bounds() || std::isnan(output.number(got))
-              : is_far_off(output.number(got), output.real.value());
-      if (sample_.plainly_wrong_only && !is_plainly_wrong) return;
-      found.binds = false;
-    }
     if (found.wrong.empty()) found.rule = rule_.citation(operands, which);
     const std::string lane = shape.lanes == 1 ? "" : std::format("lane {} of ", which.lane);
     found.wrong.push_back(

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "harness/inputs/literals.hpp"
-#include "harness/kernel/kernel_verdict.hpp"
+#include "harness/judge/yardstick.hpp"
 #include "harness/launch/bench.hpp"
 #include "harness/plan/selection.hpp"
 #include "harness/repro/call_specimen.hpp"
@@ -34,6 +34,16 @@ SampleCall recorded_call(const CallRule& rule, const Example& example) {
         parse_operands(rule.overload(), lane < example.lane_bits.size() ? example.lane_bits[lane]
                                                                         : example.input_bits);
   return sample_call(rule, literals, operands);
+}
+
+// Or else it only fitted another formula.
+bool was_plainly_wrong(const CallRule& rule, const SampleCall& call, const Example& example) {
+  const std::vector<ValueShape>& results = rule.overload().results;
+  const std::size_t result = example.second_result ? results.size() - 1 : 0;
+  const ResultLane which{example.lane % results[result].lanes, result};
+  return is_moderate(rule.overload(), call.operands[0], which.lane, true) &&
+         missed_range(rule, call.operands[0], which,
+                      results[result].format->encode(parse_real(example.got)));
 }
 
 // The case's own calls, for a fault that has no recorded input or that needs company.
@@ -84,6 +94,8 @@ class CallShrinker {
     const CallRule rule(sample_.overload, device(), BuildOptions::parse(sample_.options));
     if (finding.worst) {
       sample_.calls = {recorded_call(rule, *finding.worst)};
+      sample_.plainly_wrong_only = finding.status == Status::Suspect &&
+                                   was_plainly_wrong(rule, sample_.calls[0], *finding.worst);
       if (shows(1, 1) || shows(kLargeGroup, kLargeGroup) ||
           shows(kLargestWorkGroup, kLargestWorkGroup))
         return true;
@@ -222,13 +234,7 @@ class CallShrinker {
 std::optional<Shrunk> shrink_call(Laboratory& laboratory, const Case& what,
                                   const CaseResult& finding, Manifestation symptom,
                                   std::uint64_t seed) {
-  CallSample sample{what.overload(), finding.options, {}};
-  if (finding.status == Status::Suspect && finding.worst) {
-    const double truth = parse_real(finding.worst->expected);
-    sample.plainly_wrong_only =
-        !(std::fabs(parse_real(finding.worst->got) - truth) <= 2 * plainly_wrong_beyond(truth));
-  }
-  CallShrinker shrinker(laboratory, sample);
+  CallShrinker shrinker(laboratory, {what.overload(), finding.options, {}});
   if (!shrinker.find_again(what, finding, symptom, seed)) return std::nullopt;
   Shrunk shrunk = std::move(shrinker).shrink();
   shrunk.diagnosis = finding.diagnosis;

@@ -59,6 +59,17 @@ TEST_CASE("repro: a suspect keeps its flag, and is worded as a likely bug") {
   CHECK(!contains(bundle.report, "**Rule:**"));
 }
 
+TEST_CASE("repro: a suspect is found again in small results, large angles and single lanes") {
+  const auto [id, call, planted] = GENERATE(table<std::string, std::string, std::string>({
+      {"native_exp/float/default", "native_exp(x)", "(x < -9 ? -3 * exp(x) : exp(x))"},
+      {"cos/float/fast-relaxed", "cos(x)", "(x > 4 ? 0 : cos(x))"},
+      {"native_sin/float/default", "native_sin(x)", "(x > 4 ? NAN : sin(x))"},
+      {"native_sqrt/float4/default", "native_sqrt(x)", "((float4)(1, 1, 0, 1) * sqrt(x))"},
+  }));
+  const Bundle bundle("run --samples 500 --case builtin/" + id, rewriting(call, planted));
+  CHECK(contains(bundle.report, "# likely bug in"));
+}
+
 TEST_CASE("repro: a suspect integer result is found again") {
   const auto [function, call, planted] = GENERATE(table<std::string, std::string, std::string>({
       {"frexp", "frexp(x, &second)", "frexp(4 * x, &second)"},

@@ -78,6 +78,7 @@ class Trial {
       CHECK(tally.disputes == expected.disputes);
       CHECK(tally.records.largest_error == expected.records.largest_error);
       CHECK(tally.records.worst_failure == expected.records.worst_failure);
+      CHECK(tally.map == expected.map);
       check_same_failures(tally.failures, expected.failures, inputs_.function());
     }
   }
@@ -152,6 +153,9 @@ class Trial {
       const double value = rule.result_format().decode(got);
       input.failures.add({witness.index, r, got}, symptom_of(rule, calls_[i], value, truths_[r][i]),
                          calls_[i]);
+      input.map.add(r, rule.result_format(),
+                    std::span(calls_[i].arguments).first(rule.function->arity()), value,
+                    truths_[r][i], involves_subnormal(rule, calls_[i], truths_[r][i]));
     }
     if (!fails && (verdict.outcome == Outcome::Broken || verdict.outcome == Outcome::Unbounded))
       input.beyond_bound = 1;

@@ -125,7 +125,10 @@ TEST_CASE("a mended symptom makes no room for a new one, in a run or a compariso
   INFO(read(sandbox, "known.txt") << held.out << held.err);
   CHECK(held.status == 1);
   CHECK(contains(held.at(id)["excesses"].dump(), named));
-  CHECK(sandbox.shell("clgauge compare old out").status == 1);
+  const Finished compared = sandbox.shell("clgauge compare old out");
+  CHECK(compared.status == 1);
+  for (const Finished* shown : {&held, &compared})
+    CHECK(contains(shown->out, "worse in  " + named));
   // The totals alone would have let it through.
   CHECK(held.at(id)["failed"] < read_results(sandbox.path("old")).devices[0].cases[0].failed);
 }
