@@ -5,6 +5,7 @@
 #include "harness/cli/commands.hpp"
 #include "harness/cli/user_kernel.hpp"
 #include "harness/kernel/catalog.hpp"
+#include "harness/kernel/device_macros.hpp"
 #include "harness/kernel/expression.hpp"
 #include "harness/kernel/generator.hpp"
 #include "harness/kernel/model.hpp"
@@ -15,6 +16,7 @@
 
 #include "harness/report/summary.hpp"
 #include "harness/text.hpp"
+#include "harness/toolchain/toolchain.hpp"
 #include "harness/translate/translate.hpp"
 #include "reference/evaluator/stop.hpp"
 
@@ -42,7 +44,7 @@ std::string words_naming_kernel(const CommandLine& line) {
   return join(words, " ");
 }
 
-KernelProbe probe_for(const CommandLine& line) {
+KernelProbe probe_for(const CommandLine& line, const AskCompilers& ask) {
   const std::uint64_t samples =
       line.selection.samples
           ? parse_count(*line.selection.samples, "--samples", 1, kMostJudgedItems)
@@ -53,13 +55,38 @@ KernelProbe probe_for(const CommandLine& line) {
     if (!line.kernel.arguments.empty() || line.kernel.global || line.kernel.local ||
         line.kernel.kernel)
       throw UsageError("--expr takes --var, not --arg, --global, --local or --kernel");
-    return expression_probe(definition_lines(preprocessing_of(line)), *line.expression,
-                            line.variables, samples == 0 ? kDefaultCombinations : samples,
-                            make_check_plan(line.selection, "expr").inputs.seed);
+    KernelProbe probe =
+        expression_probe(definition_lines(preprocessing_of(line)), *line.expression, line.variables,
+                         samples == 0 ? kDefaultCombinations : samples,
+                         make_check_plan(line.selection, "expr").inputs.seed);
+    if (const MacroQuestions questions = macro_questions(probe); !questions.empty()) ask(questions);
+    return probe;
   }
   if (!line.variables.empty()) throw UsageError("a file takes --arg, not --var");
-  KernelProbe probe = read_user_kernel(line);
+  KernelProbe probe = read_user_kernel(line, ask);
   if (samples != 0) probe.judged_items = samples;
+  return probe;
+}
+
+// With the macros that each case's compiler really has.
+KernelProbe probe_for_devices(const CommandLine& line) {
+  const std::optional<ToolchainChoice> offline = line.toolchain_choice();
+  if (offline && !offline->images.empty()) {
+    KernelProbe probe = probe_for(line, all_assumed_macros);
+    pin_assumed_macros(probe);
+    return probe;
+  }
+  DeviceCompilers compilers(line, [&](const DeviceInfo& device) {
+    Plan plan = make_check_plan(line.selection, "");
+    if (offline) plan.language = Toolchain::load(*offline).target().language;
+    std::vector<std::string> options;
+    options.reserve(plan.cases.size());
+    for (const Case& what : plan.cases)
+      options.push_back(task_for(what, plan, device.capabilities).options);
+    return options;
+  });
+  KernelProbe probe = probe_for(line, std::ref(compilers));
+  probe.device_macros = compilers.answers();
   return probe;
 }
 
@@ -89,19 +116,24 @@ ExitStatus translate_generated(const std::string& range, const std::filesystem::
 }  // namespace
 
 ExitStatus check_command(const CommandLine& line) {
-  KernelProbe probe = probe_for(line);
+  KernelProbe probe = probe_for_devices(line);
   name_and_validate(probe);
   const auto translate_for_devices = [&](Plan& plan, const std::vector<DeviceResults>& devices) {
     for (const DeviceResults& results : devices) {
       const Capabilities& device = results.device.capabilities;
-      for (const Case& what : plan.cases)
-        translate_for(probe, device, task_for(what, plan, device).options);
+      for (const Case& what : plan.cases) {
+        const std::string options = task_for(what, plan, device).options;
+        translate_where_possible(probe, device, options,
+                                 recorded_macros(probe, results.device, options));
+      }
     }
     plan.user_kernel = std::make_shared<const KernelProbe>(probe);
   };
   const CheckSteps steps{words_naming_kernel(line), translate_for_devices,
                          [](const RunResults& run) { print_side_by_side(std::cout, run); }};
   Plan plan = make_check_plan(line.selection, probe.name);
+  if (line.selection.flags.empty() && plan.cases.size() > 1)
+    probe.unasked_flags = plan.cases.back().flags;
   plan.user_kernel = std::make_shared<const KernelProbe>(probe);
   CommandLine as_run = line;
   as_run.selection.suite = "check";
@@ -114,9 +146,9 @@ ExitStatus translate_command(const CommandLine& line) {
     return translate_generated(line.paths[0], out);
   if (lowercase(out.extension().string()) != ".json")
     throw UsageError("--out must end in .json, which is how `check` knows a translated kernel");
-  KernelProbe probe = read_user_kernel(line);
+  KernelProbe probe = read_user_kernel(line, all_assumed_macros);
   require_compiles(probe);
-  translate_for_all_devices(probe);
+  translate_for_all_devices(probe, macro_questions(probe));
   write_package(std::filesystem::weakly_canonical(out), probe);
   std::cout
       << "Wrote " << printable(out.string())

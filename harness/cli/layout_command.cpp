@@ -91,7 +91,11 @@ bool print_layouts(const std::vector<StructLayout>& layouts) {
 }  // namespace
 
 ExitStatus layout_command(const CommandLine& line) {
-  KernelProbe probe = read_user_kernel(line);
+  const std::string options = line.selection.options.value_or("");
+  DeviceCompilers compilers(line,
+                            [&](const DeviceInfo& /*device*/) { return std::vector{options}; });
+  KernelProbe probe = read_user_kernel(line, std::ref(compilers));
+  probe.device_macros = compilers.answers();
   const std::vector<StructLayout> structs = kernel_structs(probe, line.paths[0]);
   const std::multimap<std::string, StructLayout> partners = host_partners(line, structs);
   std::vector<std::vector<StructLayout>> tables;
@@ -105,8 +109,8 @@ ExitStatus layout_command(const CommandLine& line) {
   bool has_measured = false;
   for (const DeviceInfo& device : inventory.select(line.device)) {
     std::cout << std::format("Device {}: {}\n", device.index, device_title(device));
-    const DeviceLayouts measured = measure_layouts(
-        device, probe.source, structs, line.selection.options.value_or(""), {line.timeouts, 1});
+    const DeviceLayouts measured =
+        measure_layouts(device, probe, structs, options, {line.timeouts, 1});
     for (std::size_t i = 0; i < measured.layouts.size(); ++i)
       tables[i].push_back(measured.layouts[i]);
     if (measured.layouts.empty())

@@ -12,6 +12,7 @@
 #include "harness/kernel/binding.hpp"
 #include "harness/kernel/number_table.hpp"
 #include "harness/text.hpp"
+#include "harness/translate/source_lines.hpp"
 #include "harness/translate/translate.hpp"
 
 namespace clgauge {
@@ -149,7 +150,8 @@ KernelProbe expression_probe(const std::string& definitions, const std::string& 
         !without.code.empty())
       types[1] = result_type_in(without);
   }
-  probe.source = definitions + source_for(expression, variables, types);
+  probe.source = without_file_access(
+      with_bytes_escaped(definitions + source_for(expression, variables, types)));
 
   const evaluator::KernelSignature signature = chosen_kernel(probe, with_doubles);
   for (std::size_t i = 0; i < variables.size(); ++i) {

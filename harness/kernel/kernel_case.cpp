@@ -5,8 +5,11 @@
 
 #include "harness/kernel/binding.hpp"
 #include "harness/kernel/catalog.hpp"
+#include "harness/kernel/device_macros.hpp"
 #include "harness/kernel/kernel_launch.hpp"
 #include "harness/kernel/kernel_verdict.hpp"
+#include "harness/kernel/refusal.hpp"
+#include "harness/kernel/source_faults.hpp"
 #include "harness/text.hpp"
 #include "harness/translate/translate.hpp"
 #include "reference/evaluator/stop.hpp"
@@ -22,6 +25,11 @@ CaseResult ended(Status status, std::string reason, std::string log = "") {
           .log = std::move(log)};
 }
 
+Dialect dialect_of(const Session& session, const Task& task, const KernelProbe& probe) {
+  return dialect_for(session.info.capabilities, task.options)
+      .with(recorded_macros(probe, session.info, task.options));
+}
+
 class KernelCase {
  public:
   KernelCase(Session& session, const Task& task, const KernelProbe& probe, std::uint64_t seed)
@@ -29,26 +37,37 @@ class KernelCase {
         task_(task),
         probe_(probe),
         seed_(seed),
-        dialect_(dialect_for(device(), task.options)),
+        dialect_(dialect_of(session, task, probe)),
         duty_(admission(device(), BuildOptions::parse(task.options))) {}
 
   CaseResult run() {
     if (duty_.duty == Admission::Duty::MustRefuse) return ended(Status::Skip, duty_.reason);
+    if (lacks_macros()) return explain_no_macros();
     // An image was compiled without asking the device.
     if (!session_.image.empty() && compiles(probe_, with_doubles())) dialect_ = with_doubles();
     if (!compiles(probe_, dialect_) && !has_unadvertised_doubles()) return explain_no_translation();
+    if (has_assembly(*find_translation(probe_, dialect_)))
+      return ended(Status::Inconclusive,
+                   "the file has assembly, which can copy any local file into a program, so it is "
+                   "not built");
     try {
       const KernelModel model = evaluated();
-      return build().succeeded() ? launch(model) : explain_no_build();
+      return as_far_as_shown(build().succeeded() ? launch(model) : explain_no_build(model));
     } catch (const evaluator::Stop& stop) {
-      const bool is_invalid = stop.kind == evaluator::Stop::Kind::Invalid;
-      return ended(is_invalid ? Status::Invalid : Status::Inconclusive,
-                   stop.what() + group_remark_);
+      return explain_stop(stop);
     }
   }
 
  private:
   [[nodiscard]] const Capabilities& device() const { return session_.info.capabilities; }
+
+  // Shipped and generated kernels are known to be valid, and to mean the same everywhere.
+  [[nodiscard]] bool is_users() const { return task_.what.kind == CaseKind::Check; }
+
+  [[nodiscard]] bool lacks_macros() const {
+    return is_users() && session_.image.empty() && dialect_.macros.empty() &&
+           !macro_questions(probe_).empty();
+  }
 
   [[nodiscard]] Dialect with_doubles() const {
     Dialect dialect = dialect_;
@@ -59,20 +78,48 @@ class KernelCase {
   const Build& build() {
     if (!build_) {
       const Watch watch = session_.parent.watch(Step::Build, task_);
-      build_ = session_.build(source_for_driver(probe_.source, dialect_.doubles), task_.options);
+      build_ = session_.build(dialect_.macros.empty() || probe_.is_expression
+                                  ? source_for_driver(probe_.source, dialect_.doubles)
+                                  : probe_.source,
+                              task_.options);
     }
     return *build_;
   }
 
   // FPGA boards run doubles without saying so.
   bool has_unadvertised_doubles() {
-    if (!device().may_have(kDouble) || !compiles(probe_, with_doubles())) return false;
+    if (!device().may_have(kDouble) || !compiles(probe_, with_doubles()) ||
+        has_assembly(*find_translation(probe_, with_doubles())))
+      return false;
     const Dialect claimed = std::exchange(dialect_, with_doubles());
     if (!build().succeeded()) dialect_ = claimed;
     return build().succeeded();
   }
 
+  CaseResult explain_no_macros() {
+    if (duty_.duty == Admission::Duty::MayRefuse && !build().succeeded()) return refused_options();
+    return ended(Status::Inconclusive,
+                 "the driver did not run the kernel that asks for its macros, so it is not known "
+                 "which branches it compiles");
+  }
+
+  [[nodiscard]] CaseResult explain_other_macros() const {
+    const MacroStates assumed = assumed_macros(macro_questions(probe_), dialect_);
+    std::vector<std::string> differences;
+    for (const auto& [name, state] : dialect_.macros) {
+      if (!assumed.contains(name) || assumed.at(name) != state)
+        differences.push_back(std::format("{} is {}", name, state));
+    }
+    return ended(
+        Status::Inconclusive,
+        std::format("there is no Clang here, and no translation for this compiler's macros "
+                    "({}); give `clgauge translate` a -D for each",
+                    join(differences, ", ")));
+  }
+
   [[nodiscard]] CaseResult explain_no_translation() const {
+    if (!dialect_.macros.empty() && find_translation(probe_, dialect_) == nullptr)
+      return explain_other_macros();
     Dialect richer = with_doubles();
     if (compiles(probe_, richer))
       return ended(Status::Skip, "the device has no double (cl_khr_fp64)");
@@ -86,9 +133,35 @@ class KernelCase {
                  failed != nullptr ? failed->errors : "");
   }
 
-  [[nodiscard]] CaseResult explain_no_build() const {
-    if (duty_.duty == Admission::Duty::MayRefuse)
-      return ended(Status::Skip, "the compiler refused the options; " + duty_.reason, build_->log);
+  [[nodiscard]] CaseResult explain_stop(const evaluator::Stop& stop) const {
+    using Kind = evaluator::Stop::Kind;
+    const std::string what = stop.what() + group_remark_;
+    if (stop.kind != Kind::Invalid && stop.kind != Kind::BrokenPromise)
+      return ended(Status::Inconclusive, what);
+    const bool depends_on_flags =
+        stop.kind == Kind::BrokenPromise || probe_.source.contains("__FAST_RELAXED_MATH__");
+    if (depends_on_flags && !probe_.unasked_flags.empty() &&
+        task_.what.flags == probe_.unasked_flags)
+      return ended(Status::Skip, std::format("do not build this with {}: {}", task_.options, what));
+    return ended(Status::Invalid, what);
+  }
+
+  [[nodiscard]] CaseResult refused_options() const {
+    return ended(Status::Skip, "the compiler refused the options; " + duty_.reason, build_->log);
+  }
+
+  [[nodiscard]] std::optional<CaseResult> excused(const KernelModel& model) const {
+    if (!is_users() || !session_.image.empty()) return std::nullopt;
+    return excuse_for_refusal(session_, task_, model, build_->log)
+        .transform(
+            [&](const Excuse& excuse) { return ended(excuse.status, excuse.reason, build_->log); });
+  }
+
+  [[nodiscard]] CaseResult explain_no_build(const KernelModel& model) const {
+    const std::optional<CaseResult> excuse = excused(model);
+    if (excuse && (excuse->status == Status::Invalid || duty_.duty == Admission::Duty::MustBuild))
+      return *excuse;
+    if (duty_.duty == Admission::Duty::MayRefuse) return refused_options();
     const bool may_lack_long = probe_.source.contains("long") && !session_.has_long_integers();
     // What came after 1.2 is optional in 3.0.
     if (may_lack_long || dialect_.simplest_for(probe_).language > 12 ||
@@ -109,25 +182,53 @@ class KernelCase {
           std::format(" (in work-groups of {}, since no --local was given)",
                       join(std::span(model.launch.local).first(model.launch.dimensions), ","));
     }
+    if (const auto proof = proven_undefined(model)) {
+      group_remark_.clear();
+      throw evaluator::Stop(evaluator::Stop::Kind::Invalid, *proof);
+    }
+    if (is_users())
+      doubt_ = other_reading(model, session_.device.getInfo<CL_DEVICE_ADDRESS_BITS>());
     model.evaluate([&] { session_.parent.progress(0); });
     return model;
   }
 
+  [[nodiscard]] CaseResult as_far_as_shown(CaseResult result) const {
+    const auto remark = [&](const std::string& text) {
+      result.reason += (result.reason.empty() ? "" : "; ") + text;
+    };
+    if (doubt_ && (result.status == Status::Fail || result.status == Status::Suspect)) {
+      CaseResult blameless =
+          ended(Status::Inconclusive, "the results are not the reference's, but " + *doubt_);
+      // Those are what `layout` came for.
+      blameless.outputs = std::move(result.outputs);
+      return blameless;
+    }
+    if (const std::vector<std::string> pinned = pinned_names(probe_.source);
+        !pinned.empty() && !session_.image.empty())
+      remark("the image was built without the compiler's own " + join(pinned, ", "));
+    return result;
+  }
+
   CaseResult launch(const KernelModel& model) {
     std::optional<Readback> readback;
+    const bool is_sure = model.is_complete() && !doubt_;
     try {
       // Work-items that were not evaluated may go out of bounds, so then no crash is the driver's.
       const std::array tasks{&task_};
       const Watch watch =
-          session_.parent.watch(Step::FirstLaunch, Tasks(tasks).first(model.is_complete() ? 1 : 0));
+          session_.parent.watch(Step::FirstLaunch, Tasks(tasks).first(is_sure ? 1 : 0));
       cl::Kernel kernel(build_->program, model.program.signature.name.c_str());
       if (const auto limit = exceeded_limit(session_, kernel, model.launch, model.program.objects))
         return ended(Status::Skip, *limit);
       readback = launch_kernel(session_, kernel, model);
     } catch (const cl::Error& error) {
-      if (model.is_complete()) throw;
-      throw std::runtime_error(describe(error) +
-                               ", and only some work-items are known to stay in bounds");
+      if (error.err() == CL_INVALID_KERNEL_NAME) {
+        if (const std::optional<CaseResult> excuse = excused(model)) return *excuse;
+      }
+      if (is_sure) throw;
+      throw std::runtime_error(
+          std::format("{}, and {}", describe(error),
+                      doubt_.value_or("only some work-items are known to stay in bounds")));
     }
     return judge_kernel(model, *readback, {true, task_.what.kind == CaseKind::Check}).result;
   }
@@ -140,6 +241,7 @@ class KernelCase {
   Admission duty_;
   std::optional<Build> build_;
   std::string group_remark_;
+  std::optional<std::string> doubt_;  // why the driver may rightly differ from the reference
 };
 
 }  // namespace
@@ -155,8 +257,7 @@ CaseResult kernel_case_result(Session& session, const Task& task, std::uint64_t 
   }
   result.id = task.what.id();
   result.options = task.options;
-  if (const Translation* const read =
-          find_translation(probe, dialect_for(session.info.capabilities, task.options)))
+  if (const Translation* const read = find_translation(probe, dialect_of(session, task, probe)))
     result.clang = clang_version_of(*read);
   return result;
 }

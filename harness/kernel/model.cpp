@@ -14,13 +14,23 @@ Dialect dialect_for(const Capabilities& device, std::string_view options) {
           parsed.single_constants, parsed.fast_relaxed};
 }
 
-void translate_for(KernelProbe& probe, const Capabilities& device, const std::string& options) {
-  const Dialect dialect = dialect_for(device, options);
+void translate_for(KernelProbe& probe, const Capabilities& device, const std::string& options,
+                   const MacroStates& macros) {
+  const Dialect dialect = dialect_for(device, options).with(macros);
   ensure_translation(probe, dialect);
   for (const auto feature : {&Dialect::doubles, &Dialect::unpacked, &Dialect::wide_literals}) {
     Dialect other = dialect;
     other.*feature = true;
     ensure_translation(probe, other);
+  }
+}
+
+void translate_where_possible(KernelProbe& probe, const Capabilities& device,
+                              const std::string& options, const MacroStates& macros) {
+  try {
+    translate_for(probe, device, options, macros);
+  } catch (const NoClang&) {
+    if (probe.translations.empty()) throw;
   }
 }
 

@@ -9,7 +9,11 @@ namespace clgauge {
 Dialect dialect_for(const Capabilities& device, std::string_view options);
 
 // Adds all the translations that a case may need on this device.
-void translate_for(KernelProbe& probe, const Capabilities& device, const std::string& options);
+void translate_for(KernelProbe& probe, const Capabilities& device, const std::string& options,
+                   const MacroStates& macros = {});
+// Without Clang, the probe makes do with those that it has.
+void translate_where_possible(KernelProbe& probe, const Capabilities& device,
+                              const std::string& options, const MacroStates& macros);
 
 struct KernelModel {
   const KernelProbe& probe;

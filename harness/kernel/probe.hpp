@@ -4,15 +4,23 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace clgauge {
 
 // What Clang made of a source.
 struct Translation {
-  std::string code;    // LLVM IR; empty if the source does not compile
-  std::string errors;  // and then, why
+  std::string code;        // LLVM IR; empty if the source does not compile
+  std::string errors;      // and then, why
+  std::string warnings{};  // of what is undefined, or left to each compiler
 };
+
+// Some macros of a compiler, by name. Each is one of these two, or else an integer as it is
+// spelled.
+using MacroStates = std::map<std::string, std::string>;
+inline constexpr std::string_view kUndefinedMacro = "undefined";
+inline constexpr std::string_view kDefinedMacro = "defined";
 
 struct KernelProbe {
   std::string name;    // as in case ids
@@ -26,6 +34,9 @@ struct KernelProbe {
   // Work-item i of an expression gets the i-th combination of its variables' values.
   bool is_expression = false;
   std::map<std::string, Translation> translations{};  // by the name of the dialect
+  // Those that the source depends on, by a device's index, a space and the build options.
+  std::map<std::string, MacroStates> device_macros{};
+  std::string unasked_flags{};  // a flag set that is tried only to give advice
 };
 
 }  // namespace clgauge

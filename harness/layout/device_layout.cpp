@@ -5,6 +5,7 @@
 #include <format>
 
 #include "harness/embedded.hpp"
+#include "harness/kernel/device_macros.hpp"
 #include "harness/kernel/kernel_verdict.hpp"
 
 namespace clgauge {
@@ -16,7 +17,7 @@ struct Measurement {
 };
 
 // The question is put as a kernel to check, whose result lists what the device stored.
-CaseResult ask(const DeviceInfo& device, const std::string& source,
+CaseResult ask(const DeviceInfo& device, const KernelProbe& kernel,
                std::span<const Measurement> measurements, const std::string& options,
                const Limits& limits) {
   std::string statements;
@@ -24,13 +25,14 @@ CaseResult ask(const DeviceInfo& device, const std::string& source,
     statements += std::format("  numbers[{}] = {};\n", i, measurements[i].expression);
   KernelProbe probe{
       .name = "layout",
-      .source = source + boost::replace_first_copy(
-                             std::string(embedded_file("kernels/cl/templates/layout.cl")),
-                             "$MEASUREMENTS", statements),
+      .source = kernel.source + boost::replace_first_copy(
+                                    std::string(embedded_file("kernels/cl/templates/layout.cl")),
+                                    "$MEASUREMENTS", statements),
       .kernel = "clgauge_layout",
       .global = {1},
-      .arguments = {std::format("numbers[{}]=out", measurements.size()), "room[1]=out"}};
-  translate_for(probe, device.capabilities, options);
+      .arguments = {std::format("numbers[{}]=out", measurements.size()), "room[1]=out"},
+      .device_macros = kernel.device_macros};
+  translate_for(probe, device.capabilities, options, recorded_macros(probe, device, options));
   CaseResult answer{.id = "", .status = Status::Inconclusive, .options = ""};
   std::string problem;
   const auto ignore = [](const auto&...) {};
@@ -46,7 +48,7 @@ CaseResult ask(const DeviceInfo& device, const std::string& source,
 
 }  // namespace
 
-DeviceLayouts measure_layouts(const DeviceInfo& device, const std::string& source,
+DeviceLayouts measure_layouts(const DeviceInfo& device, const KernelProbe& kernel,
                               const std::vector<StructLayout>& structs, const std::string& options,
                               const Limits& limits) {
   std::vector<StructLayout> measured = structs;
@@ -63,7 +65,7 @@ DeviceLayouts measure_layouts(const DeviceInfo& device, const std::string& sourc
   }
   for (std::span<const Measurement> rest = measurements; !rest.empty();) {
     const std::span<const Measurement> batch = rest.first(std::min(rest.size(), kListedOutputs));
-    const CaseResult answer = ask(device, source, batch, options, limits);
+    const CaseResult answer = ask(device, kernel, batch, options, limits);
     if (answer.outputs.size() != batch.size() ||
         std::ranges::contains(answer.outputs, "unwritten", &Example::got))
       return {{}, answer};

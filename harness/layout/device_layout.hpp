@@ -11,7 +11,7 @@ struct DeviceLayouts {
   CaseResult failure;                 // if none, why
 };
 
-DeviceLayouts measure_layouts(const DeviceInfo& device, const std::string& source,
+DeviceLayouts measure_layouts(const DeviceInfo& device, const KernelProbe& kernel,
                               const std::vector<StructLayout>& structs, const std::string& options,
                               const Limits& limits);
 

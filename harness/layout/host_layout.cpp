@@ -1,50 +1,66 @@
 #include "harness/layout/host_layout.hpp"
 
+#include <boost/algorithm/string.hpp>
 #include <format>
 #include <regex>
-#include <sstream>
 
 #include "harness/errors.hpp"
-
+#include "harness/files.hpp"
 #include "harness/text.hpp"
 #include "harness/translate/clang.hpp"
+#include "harness/translate/includes.hpp"
 
 namespace clgauge {
 namespace {
 
-// This machine has no Windows headers, and its own have other sizes.
-// Those that set the packing become the pragmas that they hold.
-std::string without_includes(const std::string& source) {
+namespace fs = std::filesystem;
+
+// This machine has no Windows headers, and its own have other sizes. So each that Clang misses gets
+// a stand-in, which is empty unless it is one of those that set the packing.
+void write_stand_ins(const std::string& source, std::vector<std::string> words,
+                     const fs::path& folder) {
   static const std::regex pushes(R"(pshpack(1|2|4|8|16)\.h)");
-  std::string rest;
-  std::istringstream lines(source);
-  for (std::string line; std::getline(lines, line);) {
-    const std::string text = lowercase(trimmed(line));
-    if (text.starts_with('#') && trimmed(text.substr(1)).starts_with("include")) {
-      std::smatch packing;
-      line = text.contains("poppack.h") ? "#pragma pack(pop)" : "";
-      if (std::regex_search(text, packing, pushes))
-        line = std::format("#pragma pack(push, {})", packing.str(1));
-    }
-    rest += line + '\n';
+  words.insert(words.end(), {"-M", "-MG", "-w"});
+  // Those that it found have absolute paths, in which a backslash escapes each space.
+  const std::string rule = boost::erase_all_copy(invoke_clang(source, words).output, "\\ ");
+  for (const std::string& word : words_of(rule)) {
+    const fs::path name = boost::replace_all_copy(word, "\\", "/");
+    if (name.is_absolute() || word.contains("..") || word.ends_with(':') || !name.has_filename() ||
+        word == "source" || word == "CL/cl_platform.h")
+      continue;
+    const std::string lower = lowercase(name.filename().string());
+    std::string text = lower == "poppack.h" ? "#pragma pack(pop)\n" : "";
+    if (std::smatch packing; std::regex_match(lower, packing, pushes))
+      text = std::format("#pragma pack(push, {})\n", packing.str(1));
+    fs::create_directories((folder / name).parent_path());
+    write_file(folder / name, text);
   }
-  return rest;
 }
 
 }  // namespace
 
-std::vector<StructLayout> host_structs(const std::filesystem::path& header, HostAbi abi,
+std::vector<StructLayout> host_structs(const fs::path& header, HostAbi abi,
                                        const Preprocessing& preprocessing) {
-  std::string source = with_includes_inlined(header, preprocessing);
-  std::vector<std::string> words{"-x", "c++", "-fstandalone-debug",
+  // The header's text is not kept, so it may include whatever it likes.
+  const std::string source = definition_lines(preprocessing) +
+                             line_directive(1, header.filename()) + read_source_file(header);
+  std::vector<std::string> words{"-x",
+                                 "c++",
+                                 "-fstandalone-debug",
                                  "-fno-eliminate-unused-debug-types",
-                                 "-DCL_TARGET_OPENCL_VERSION=300"};
+                                 "-DCL_TARGET_OPENCL_VERSION=300",
+                                 "-I",
+                                 fs::absolute(header).parent_path()};
+  for (const std::string& folder : preprocessing.include_folders)
+    words.insert(words.end(), {"-I", fs::current_path() / folder});
+  const ScratchFolder stand_ins;
   if (abi == HostAbi::VisualStudio) {
-    source = without_includes(source);
     // Visual Studio does not define the SSE macros, by which the OpenCL headers align their
     // vectors.
     words.insert(words.end(), {"--target=x86_64-pc-windows-msvc", "-ffreestanding", "-U__SSE__",
-                               "-U__SSE2__", "-U__MMX__", "-idirafter", "/usr/include"});
+                               "-U__SSE2__", "-U__MMX__"});
+    write_stand_ins(source, words, stand_ins.path());
+    words.insert(words.end(), {"-idirafter", stand_ins.path(), "-idirafter", "/usr/include"});
   }
   Translation translation = run_clang(source, words);
   // A header may rely on its includer for these.

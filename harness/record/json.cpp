@@ -279,6 +279,7 @@ CLGAUGE_JSON_FIELDS(Shard, kShardFields)
 constexpr auto kTranslationFields = [](auto& io, auto& translation) {
   io.if_set("code", translation.code);
   io.if_set("errors", translation.errors);
+  io.if_set("warnings", translation.warnings);
 };
 CLGAUGE_JSON_FIELDS(Translation, kTranslationFields)
 
@@ -293,6 +294,8 @@ constexpr auto kKernelProbeFields = [](auto& io, auto& probe) {
   io.if_set("judged_items", probe.judged_items);
   io.if_set("is_expression", probe.is_expression);
   io.always("translations", probe.translations);
+  io.if_set("device_macros", probe.device_macros);
+  io.if_set("unasked_flags", probe.unasked_flags);
   for (const auto* extent : {&probe.global, &probe.local}) check_extent(*extent, "the size");
 };
 CLGAUGE_JSON_FIELDS(KernelProbe, kKernelProbeFields)

@@ -1,7 +1,9 @@
 #include "harness/repro/dossier.hpp"
 
 #include "harness/kernel/catalog.hpp"
+#include "harness/kernel/device_macros.hpp"
 #include "harness/kernel/kernel_example.hpp"
+#include "harness/kernel/model.hpp"
 #include "harness/report/evidence.hpp"
 #include "harness/report/summary.hpp"
 #include "harness/repro/shrinkers.hpp"
@@ -22,8 +24,14 @@ std::optional<Shrunk> shrink(Laboratory& laboratory, const Investigation& invest
   const Manifestation symptom =
       symptom_recorded(finding, investigation.recorded.device.capabilities);
   const std::uint64_t seed = investigation.run.settings.seed;
-  if (investigation.run.user_kernel)
-    return shrink_kernel(laboratory, *investigation.run.user_kernel, finding, symptom, seed);
+  if (std::optional<KernelProbe> probe = investigation.run.user_kernel) {
+    // So that the same branches are taken under other options, and on other devices.
+    const DeviceInfo& device = investigation.recorded.device;
+    const MacroStates macros = recorded_macros(*probe, device, finding.options);
+    pin_macros(*probe, macros,
+               unusual_macros(macros, dialect_for(device.capabilities, finding.options)));
+    return shrink_kernel(laboratory, *probe, finding, symptom, seed);
+  }
   const Case what = parse_case_id(finding.id);
   return what.is_whole_kernel()
              ? shrink_kernel(laboratory, shipped_probe(what.kernel), finding, symptom, seed)

@@ -6,10 +6,13 @@
 #include "harness/kernel/binding.hpp"
 #include "harness/kernel/kernel_example.hpp"
 #include "harness/kernel/kernel_verdict.hpp"
+#include "harness/kernel/source_faults.hpp"
 #include "harness/report/evidence.hpp"
 #include "harness/repro/shrinkers.hpp"
 #include "harness/repro/source_edits.hpp"
 #include "harness/text.hpp"
+#include "harness/translate/source_lines.hpp"
+#include "harness/translate/strict_reading.hpp"
 #include "harness/translate/translate.hpp"
 #include "reference/evaluator/stop.hpp"
 
@@ -77,11 +80,12 @@ std::shared_ptr<const KernelModel> model_of(const KernelSample& sample,
     dialect.doubles |=
         ensure_translation(*sample.probe, dialect).code.empty() && device.may_have(kDouble);
     const Translation& translation = ensure_translation(*sample.probe, dialect);
-    if (translation.code.empty()) return nullptr;
+    if (translation.code.empty() || has_assembly(translation)) return nullptr;
     auto model = std::make_shared<KernelModel>(
         KernelModel{*sample.probe, dialect, evaluator::Licence::from(device, sample.options),
                     evaluator::lower(translation.code, sample.probe->kernel), sample.launch});
     if (!model->program.signature.takes_the_same_as({"", "", sample.parameters})) return nullptr;
+    if (proven_undefined(*model)) return nullptr;
     model->evaluate();
     return model;
   } catch (const evaluator::Stop&) {
@@ -153,11 +157,22 @@ class KernelShrinker {
  private:
   [[nodiscard]] const Capabilities& device() const { return laboratory_.device().capabilities; }
 
+  // An edit must not give the driver a good reason to refuse the kernel.
+  [[nodiscard]] std::size_t objections_to(const KernelSample& sample) const {
+    const StrictReading strict =
+        read_strictly(sample.source, dialect_for(device(), sample.options), {"cl_khr_fp16"});
+    return strict.liberties.size() +
+           std::ranges::count_if(strict.diagnostics, &Diagnostic::is_error);
+  }
+
   template <class Edit>
   bool change(Edit edit) {
     if (laboratory_.is_out_of_time()) return false;
     KernelSample next = sample_;
     edit(next);
+    if (laboratory_.sighting().symptom == Manifestation::BuildFails &&
+        next.source != sample_.source && objections_to(next) > objections_to(sample_))
+      return false;
     if (!laboratory_.accepts(kernel_candidate(next, device()))) return false;
     sample_ = std::move(next);
     return true;
@@ -271,6 +286,9 @@ class KernelShrinker {
     remove_parameters();
     remove_extensions();
     resolve_conditionals();
+    const std::vector<std::string> lines = code_lines(sample_.source);
+    if (const std::vector<std::string> fewer = without_idle_macros(lines); fewer != lines)
+      take_lines(fewer);
   }
 
   // The cheap steps come first too, since time may run out.
@@ -333,6 +351,7 @@ std::optional<Shrunk> shrink_kernel(Laboratory& laboratory, KernelProbe probe,
                                     const CaseResult& finding, Manifestation symptom,
                                     std::uint64_t seed) {
   const Capabilities& device = laboratory.device().capabilities;
+  probe.source = without_file_access(probe.source);
   if (probe.translations.empty()) translate_for(probe, device, finding.options);
   Dialect dialect = dialect_for(device, finding.options);
   dialect.doubles |= !compiles(probe, dialect);

@@ -87,6 +87,12 @@ bool is_conditional(const std::string& line) {
          directive.starts_with("endif");
 }
 
+// It gives the reference a macro that the driver has anyway, and stands inside an #ifndef.
+bool is_pin(const std::string& line) {
+  const std::vector<std::string> words = words_of(directive_of(line));
+  return words.size() == 3 && words[0] == "define" && words[1] == words[2];
+}
+
 }  // namespace
 
 std::vector<std::string> code_lines(const std::string& source) {
@@ -106,13 +112,34 @@ std::vector<std::string> code_lines(const std::string& source) {
 bool must_stay(const std::string& line, const std::string& source) {
   const std::string directive = directive_of(line);
   return !directive.empty() &&
-         (enables_extension(line) || is_conditional(line) || directive.starts_with("undef") ||
-          directive.contains("M_PI") || directive.contains("_VERSION__") ||
-          source.contains("CLGAUGE_REFERENCE"));
+         (is_pin(line) || enables_extension(line) || is_conditional(line) ||
+          directive.starts_with("undef") || directive.contains("M_PI") ||
+          directive.contains("_VERSION__") || source.contains("CLGAUGE_REFERENCE"));
 }
 
 bool enables_extension(const std::string& line) {
   return directive_of(line).starts_with("pragma OPENCL EXTENSION");
+}
+
+std::vector<std::string> without_idle_macros(const std::vector<std::string>& lines) {
+  std::vector<std::string> set_macros(lines.size());
+  std::string rest;
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    const std::vector<std::string> words = words_of(directive_of(lines[i]));
+    if (i + 2 < lines.size() && is_pin(lines[i + 1]) && lines[i].starts_with("#ifndef ") &&
+        lines[i + 2] == "#endif") {
+      std::fill_n(set_macros.begin() + i, 3, words[1]);
+    } else if (words.size() > 1 && (words[0] == "undef" ||
+                                    (words[0] == "define" && words[1].ends_with("_VERSION__")))) {
+      set_macros[i] = words[1];
+    }
+    if (set_macros[i].empty()) rest += lines[i] + '\n';
+  }
+  std::vector<std::string> kept;
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (rest.contains(set_macros[i])) kept.push_back(lines[i]);
+  }
+  return kept;
 }
 
 std::vector<std::vector<std::string>> without_conditional(const std::vector<std::string>& lines,

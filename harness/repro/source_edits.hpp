@@ -15,6 +15,8 @@ std::vector<std::string> code_lines(const std::string& source);
 bool must_stay(const std::string& line, const std::string& source);
 
 bool enables_extension(const std::string& line);
+// Less the directives that only remove or pin a macro that no other line mentions.
+std::vector<std::string> without_idle_macros(const std::vector<std::string>& lines);
 
 // If an #if starts at line `first`: the lines with none or one of its branches in its place.
 std::vector<std::vector<std::string>> without_conditional(const std::vector<std::string>& lines,

@@ -14,6 +14,8 @@ namespace {
 constexpr int kOldestClang = 15;
 constexpr int kNewestClang = 22;
 constexpr std::chrono::seconds kLongestRun{60};
+constexpr std::size_t kLargestOutput = std::size_t{256} << 20U;
+constexpr std::size_t kLongestMessages = 8192;
 
 struct Clang {
   std::string program;
@@ -80,35 +82,50 @@ std::string essentials_of(const std::string& ir) {
 
 }  // namespace
 
-Translation run_clang(const std::string& source, const std::vector<std::string>& words) {
-  const Clang& clang = installed_clang();
+ClangRun invoke_clang(const std::string& source, const std::vector<std::string>& words) {
   const ScratchFolder scratch;
   write_file(scratch.path() / "source", source);
-  std::vector<std::string> command{clang.program,
-                                   "-O0",
-                                   "-g",
-                                   "-S",
-                                   "-emit-llvm",
-                                   "-o",
-                                   "-",
-                                   "-w",
-                                   "-ferror-limit=5",
-                                   "-fno-discard-value-names"};
-  // Only the newer Clangs make errors of these, and all must accept the same sources.
-  command.insert(command.end(),
-                 {"-Wno-incompatible-pointer-types", "-Wno-implicit-int", "-Wno-parentheses",
-                  "-Wno-register", "-Wno-dynamic-exception-spec"});
-  // Later ones know no other pointers.
-  if (clang.major_version == 15) command.insert(command.end(), {"-Xclang", "-opaque-pointers"});
+  // The shell keeps the output apart from the messages; with -o, an error would delete it.
+  std::vector<std::string> command{
+      "/bin/sh", "-c", R"(exec "$0" "$@" >output)", installed_clang().program, "-o", "-"};
   command.insert(command.end(), words.begin(), words.end());
   command.emplace_back("source");
   const std::optional<ToolRun> run = run_tool(command, scratch.path(), kLongestRun);
-  if (!run) throw NoClang(clang.program + " can no longer be started");
-  if (run->status == 0) return {essentials_of(run->output), ""};
-  if (run->output.empty() && !run->timed_out)
-    return {"", std::format("Clang ended with status {}, and gave no reason", run->status)};
-  return {"", run->timed_out ? "Clang did not finish within the limit of 60 seconds"
-                             : run->output.substr(0, 8192)};
+  if (!run) throw NoClang(installed_clang().program + " can no longer be started");
+  if (run->timed_out) return {false, "", "Clang did not finish within the limit of 60 seconds"};
+  ClangRun finished{run->status == 0, read_user_file(scratch.path() / "output", kLargestOutput),
+                    run->output};
+  if (!finished.succeeded && finished.messages.empty())
+    finished.messages = std::format("Clang ended with status {}, and gave no reason\n{:.200}",
+                                    run->status, finished.output);
+  return finished;
+}
+
+Translation run_clang(const std::string& source, const std::vector<std::string>& words) {
+  // That also silences what only the newer Clangs make errors of, so all accept the same sources.
+  std::vector<std::string> all{
+      "-Wno-everything",         "-O0", "-g", "-S", "-emit-llvm", "-ferror-limit=5",
+      "-fno-discard-value-names"};
+  // Later ones know no other pointers.
+  if (installed_clang().major_version == 15) all.insert(all.end(), {"-Xclang", "-opaque-pointers"});
+  all.insert(all.end(), words.begin(), words.end());
+  const ClangRun run = invoke_clang(source, all);
+  if (!run.succeeded) return {"", run.messages.substr(0, kLongestMessages)};
+  return {essentials_of(run.output), "", run.messages.substr(0, 8 * kLongestMessages)};
+}
+
+std::vector<Diagnostic> diagnostics_in(const std::string& messages) {
+  static const std::regex pattern(
+      R"((\S.*?):(\d{1,9}):\d+: (warning|error|fatal error): (.*?)( \[(-Werror,)?-W([^\],]+).*\])?)");
+  constexpr std::size_t kLongestLine = 2000;  // std::regex recurses on each character
+  std::vector<Diagnostic> found;
+  std::istringstream lines(messages);
+  for (std::string line; std::getline(lines, line);) {
+    line.resize(std::min(line.size(), kLongestLine));
+    if (std::smatch parts; std::regex_match(line, parts, pattern))
+      found.push_back({parts[1], std::stoul(parts[2]), parts[3] != "warning", parts[4], parts[7]});
+  }
+  return found;
 }
 
 std::string clang_version_of(const Translation& translation) {

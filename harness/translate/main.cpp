@@ -11,8 +11,8 @@ int main(int argc, char** argv) try {
   using namespace clgauge;
   if (argc != 3) throw std::invalid_argument("usage: clgauge_translate_probe PROBE.cl OUTPUT");
   const std::filesystem::path file = argv[1];
-  KernelProbe probe{file.stem(), self_contained_source(file, {})};
-  if (const Translation& plain = ensure_translation(probe, {}); plain.code.empty())
+  KernelProbe probe{file.stem(), self_contained_source(file, {}).source};
+  if (const Translation plain = ensure_translation(probe, {}); plain.code.empty())
     throw std::invalid_argument(plain.errors);
   translate_for_all_devices(probe);
   std::string rows;

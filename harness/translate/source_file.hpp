@@ -1,9 +1,11 @@
-// A user's .cl file as one text that means the same to Clang and to every driver.
+// A user's .cl file as one text that needs no other file.
 #pragma once
 
 #include <filesystem>
-#include <string>
-#include <vector>
+#include <functional>
+#include <set>
+
+#include "harness/translate/predefined.hpp"
 
 namespace clgauge {
 
@@ -15,12 +17,18 @@ struct Preprocessing {
 // The definitions as directives. Throws UsageError.
 std::string definition_lines(const Preprocessing& preprocessing);
 
-// Inlines the includes and definitions. No folder's name is left in it. Throws UsageError.
-std::string with_includes_inlined(const std::filesystem::path& file,
-                                  const Preprocessing& preprocessing);
-// The same for a kernel. Macros that only some compilers define are undefined first, or else Clang
-// and a driver would build different code.
-std::string self_contained_source(const std::filesystem::path& file,
-                                  const Preprocessing& preprocessing);
+// The answers of each compiler that the text is meant for.
+using AskCompilers = std::function<std::vector<MacroStates>(const MacroQuestions&)>;
+
+struct KernelText {
+  std::string source;  // no folder's name is left in it
+  std::set<std::filesystem::path> headers;
+};
+
+// Inlines the definitions, and the headers that one of those compilers would include. They are not
+// asked unless the source leaves a macro to them. Throws UsageError and NoClang.
+KernelText self_contained_source(const std::filesystem::path& file,
+                                 const Preprocessing& preprocessing,
+                                 const AskCompilers& ask = all_assumed_macros);
 
 }  // namespace clgauge

@@ -2,6 +2,9 @@
 
 #include <format>
 #include <regex>
+#include <set>
+
+#include "harness/translate/source_lines.hpp"
 
 namespace clgauge {
 namespace {
@@ -34,11 +37,27 @@ std::string with_free_contraction(const std::string& source) {
 
 }  // namespace
 
+ClangRun preprocess(const std::string& source, const std::vector<std::string>& more_words) {
+  std::vector<std::string> words{"-E",
+                                 "-w",
+                                 "-x",
+                                 "cl",
+                                 "-target",
+                                 "spir64",
+                                 "-nostdlibinc",
+                                 "-cl-std=CL1.2",
+                                 "-DCLGAUGE_REFERENCE"};
+  words.insert(words.end(), more_words.begin(), more_words.end());
+  return invoke_clang(source, words);
+}
+
 Translation translate(const std::string& source, const Dialect& dialect,
                       const std::vector<std::string>& more_words) {
   const auto sign = [](bool present) { return present ? '+' : '-'; };
   std::vector<std::string> words{
       "-x", "cl", "-target", "spir64", "-cl-kernel-arg-info", "-Xclang", "-ffp-contract=fast",
+      // Or else `always_inline` is obeyed, which leaves words that the evaluator does not know.
+      "-Xclang", "-disable-llvm-passes",
       // A helper that is only `inline` would otherwise have no body.
       "-fgnu89-inline", "-DCLGAUGE_REFERENCE",
       std::format("-cl-std=CL{}.{}", dialect.language / 10, dialect.language % 10), "-Xclang",
@@ -47,14 +66,15 @@ Translation translate(const std::string& source, const Dialect& dialect,
   if (dialect.fast_relaxed) words.emplace_back("-D__FAST_RELAXED_MATH__");
   if (dialect.wide_literals) words.emplace_back("-cl-single-precision-constant");
   if (dialect.unpacked) words.insert(words.end(), {"-Dpacked=", "-D__packed__="});
+  for (const std::string_view name : kUndefinedWarnings) words.push_back(std::format("-W{}", name));
+  for (const std::string_view name : kAmbiguityWarnings) words.push_back(std::format("-W{}", name));
   words.insert(words.end(), more_words.begin(), more_words.end());
-  return run_clang(with_free_contraction(dialect.single_constant && !dialect.wide_literals
-                                             ? with_float_literals(source)
-                                             : source),
-                   words);
+  const std::string text = with_free_contraction(
+      dialect.single_constant && !dialect.wide_literals ? with_float_literals(source) : source);
+  return run_clang(without_file_access(pin_lines(dialect.macros) + text), words);
 }
 
-const Translation& ensure_translation(KernelProbe& probe, Dialect dialect) {
+const Translation& ensure_translation(KernelProbe& probe, const Dialect& dialect) {
   // If OpenCL C 1.2 turns out not to do, the simplest dialect changes.
   while (find_translation(probe, dialect) == nullptr) {
     const Dialect simplest = dialect.simplest_for(probe);
@@ -63,13 +83,12 @@ const Translation& ensure_translation(KernelProbe& probe, Dialect dialect) {
   return *find_translation(probe, dialect);
 }
 
-void translate_for_all_devices(KernelProbe& probe) {
-  for (const Version language : {12, 20, 30}) {
-    for (unsigned choice = 0; choice < 64; ++choice) {
-      const auto has = [choice](unsigned bit) { return (choice >> bit & 1U) != 0; };
-      ensure_translation(probe,
-                         {language, has(0), has(1), has(2), has(3), has(4), has(5) && !has(4)});
-    }
+void translate_for_all_devices(KernelProbe& probe, const MacroQuestions& questions) {
+  for (const Dialect& dialect : all_dialects()) {
+    std::set<MacroStates> all;
+    for (const VersionMacros versions : kUsualVersions)
+      all.insert(assumed_macros(questions, dialect, versions));
+    for (const MacroStates& macros : all) ensure_translation(probe, dialect.with(macros));
   }
 }
 

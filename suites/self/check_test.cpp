@@ -78,7 +78,7 @@ TEST_CASE("check: a branch that rounding could send either way permits both, and
 TEST_CASE("check: valid kernels that look odd pass") {
   const std::string body =
       GENERATE(as<std::string>(),
-               "#if __OPENCL_VERSION__ >= 200 || __OPENCL_C_VERSION__ >= 200\n  return;\n#endif\n  "
+               "#if __OPENCL_VERSION__ < 200 || __OPENCL_C_VERSION__ < 120\n  return;\n#endif\n  "
                "out[i] = 1;",
                "#define HAS defined(cl_khr_gl_msaa_sharing)\n#if HAS || \\\n  "
                "defined(cl_khr_mipmap_image)\n  return;\n#endif\n  out[i] = 1;",
@@ -208,7 +208,7 @@ TEST_CASE("check: files as Windows saves them, includes and definitions") {
         "\xEF\xBB\xBF// @Global 4\r\n// @arg x[4]=File(x.csv)\r\n#if 0\r\n#include "
         "\"scale.h\"\r\n#endif\r\n#include "
         "<scale.h>\r\n" +
-            kernel_with("#ifdef cl_khr_int64_base_atomics\r\n  return;\r\n#endif\r\n  out[i] = "
+            kernel_with("#ifndef cl_khr_int64_base_atomics\r\n  return;\r\n#endif\r\n  out[i] = "
                         "SCALED(x[i]);"));
   const Finished finished = sandbox.shell(
       "clgauge check k.cl -I headers -DFACTOR=3 --arg 'out[4]=OUT' --flags no-std --out out");
