@@ -169,6 +169,8 @@ TEST_CASE("fuzz: braces stand for every combination of their lists") {
 TEST_CASE("fuzz: a baseline says the same after it is written again") {
   const std::string header = "# top\nformat 1\nplatform P\ndevice D*\ndriver 1\nsuite smoke\n";
   fuzz({header + "fail builtin/cos/{float,half}/default failed=3/9 ulp=2.5 # a note\nok a/b/c/d\n",
+        header +
+            "fail a/{b,c}/d\n with nan: x=-2^24..-0.5 n=3 off=2^-9, x=inf\n with value: o[1..2]\n",
         header + "# why\nflake builtin/*/float?/*\nskip kernel/{a,b}/fpc\ncrash a/{b,c}/d\n# end"},
        [](const std::string& text) {
          const Baseline first = parse_baseline(text, "b");

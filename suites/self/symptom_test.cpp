@@ -153,5 +153,52 @@ TEST_CASE("a whole kernel's known outputs make no room for others") {
         std::vector<std::string>{"value: y[40] n=1 off=2^0"});
 }
 
+TEST_CASE("a second fault shows in every known case of PoCL's smoke baseline") {
+  const Baseline stored = read_baseline(CLGAUGE_SOURCE_DIR "/results/baselines/pocl-3.1.smoke.txt");
+  std::vector<std::string> ids;
+  std::map<std::string, std::pair<std::string, std::string>> plants;
+  Random random(Catch::rngSeed(), 0);
+  for (const auto& [id, expected] : stored.sections.at(0).cases) {
+    if (expected.kind != "fail") continue;
+    CHECK(!expected.symptoms.empty());
+    ids.push_back(id);
+    const Overload overload = parse_case_id(id).overload();
+    const std::string& call = overload.expression;
+    const bool is_small = random.coin() && !overload.results[0].format->is_integer();
+    // Each wrong call with literals costs a kernel of its own, so few of them are made wrong.
+    const std::string only = id.starts_with("literal/") ? "__builtin_constant_p(x) && " : "";
+    // The first hides the second from any total: it is more common, and far larger.
+    plants[call] = {std::format("{1}x < -1.5f ? 1000000 - {0} : {0}", call, only),
+                    std::format("{1}x > {2:.3f}f && x < {3:.3f}f ? {0} {4} : {0}", call, only,
+                                1.1 + 0.8 * random.fraction(), 2.6 + random.fraction() / 2,
+                                is_small ? "* 1.03f" : "* -3 - 1")};
+  }
+  REQUIRE(ids.size() > 30);
+  std::array<Json, 2> faults;
+  for (const auto& [call, planted] : plants) {
+    faults[0]["replace"].push_back(replacing(call, planted.first)["replace"][0]);
+    faults[1]["replace"].push_back(replacing(call, planted.second)["replace"][0]);
+  }
+  const Sandbox sandbox;
+  const auto results = [&](const std::string& folder, const std::string& inputs, const Json& with) {
+    sandbox.shell(std::format("clgauge run --case {} {} --out {}", join(ids, ","), inputs, folder),
+                  with);
+    return read_results(sandbox.path(folder));
+  };
+  const RunResults first = results("first", "--samples 3000", faults[0]);
+  const RunResults second = results("second", "--samples 3000", faults[1]);
+  for (const CaseResult& result : held_to_baseline_of(first, second)) {
+    INFO(result.id << ": " << join(result.excesses, "; "));
+    CHECK(result.standing == Standing::Worse);
+    CHECK(contains(join(result.excesses, "; "), "x="));
+  }
+  std::erase_if(ids, [](const std::string& id) { return !id.starts_with("builtin/"); });
+  const std::string other = std::format("--samples 9000 --seed {}", random.between(1, 1000));
+  for (const CaseResult& result : held_to_baseline_of(first, results("other", other, faults[0]))) {
+    INFO(result.id << ": " << join(result.excesses, "; "));
+    CHECK(result.standing == Standing::Known);
+  }
+}
+
 }  // namespace
 }  // namespace clgauge::test
