@@ -121,7 +121,9 @@ SiteTally CallCase::total() const {
     } else {
       all.tally.merge(site.tally);
       all.only_solitary |= site.only_solitary;
-      if (site.is_plainly_wrong()) all.far_off_map.merge(site.far_off_map);
+      if (!site.is_plainly_wrong()) continue;
+      all.far_off += site.far_off;
+      all.far_off_map.merge(site.far_off_map);
     }
   }
   return all;

@@ -48,7 +48,7 @@ class CallCase {
   void judge(std::size_t site, std::uint64_t number, Drawn drawn, const LaneOperands& operands,
              const CallResults& results, SiteTally& into) const;
   [[nodiscard]] CallEvidence evidence(const Witness& witness) const;
-  // Of all sites together. For suspicion, the first site that is plainly wrong gives the count.
+  // Of all sites together. For suspicion, the first site that is plainly wrong gives the example.
   [[nodiscard]] SiteTally total() const;
 
   const Task& task;
