@@ -28,7 +28,7 @@ std::string macro_state(const std::string& answer) {
   if (answer.empty()) return std::string(kUndefinedMacro);
   const std::string value = answer.size() > 3 ? answer.substr(2, answer.size() - 3) : "";
   std::vector<std::string> numbers;
-  boost::split(numbers, value, boost::is_any_of(" ()+-*<>|&~"));
+  boost::split(numbers, value, boost::is_any_of(" ()+-*/%<>=!|&^~?:"));
   std::erase(numbers, "");
   const auto is_integer = [](const std::string& word) {
     return boost::is_digit()(word[0]) &&

@@ -186,26 +186,20 @@ class KernelCase {
       group_remark_.clear();
       throw evaluator::Stop(evaluator::Stop::Kind::Invalid, *proof);
     }
-    if (is_users())
+    // `layout` wants the device's answers, and accuses nobody of them.
+    if (is_users() && probe_.kernel != "clgauge_layout")
       doubt_ = other_reading(model, session_.device.getInfo<CL_DEVICE_ADDRESS_BITS>());
     model.evaluate([&] { session_.parent.progress(0); });
     return model;
   }
 
   [[nodiscard]] CaseResult as_far_as_shown(CaseResult result) const {
-    const auto remark = [&](const std::string& text) {
-      result.reason += (result.reason.empty() ? "" : "; ") + text;
-    };
-    if (doubt_ && (result.status == Status::Fail || result.status == Status::Suspect)) {
-      CaseResult blameless =
-          ended(Status::Inconclusive, "the results are not the reference's, but " + *doubt_);
-      // Those are what `layout` came for.
-      blameless.outputs = std::move(result.outputs);
-      return blameless;
-    }
+    if (doubt_ && (result.status == Status::Fail || result.status == Status::Suspect))
+      return ended(Status::Inconclusive, "the results are not the reference's, but " + *doubt_);
     if (const std::vector<std::string> pinned = pinned_names(probe_.source);
         !pinned.empty() && !session_.image.empty())
-      remark("the image was built without the compiler's own " + join(pinned, ", "));
+      result.reason += std::format("{}the image was built without the compiler's own {}",
+                                   result.reason.empty() ? "" : "; ", join(pinned, ", "));
     return result;
   }
 

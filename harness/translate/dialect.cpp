@@ -8,7 +8,7 @@ namespace {
 
 // Some compilers read a newer language than the options ask for, and their macro tells which.
 Version version_told(const KernelProbe& probe, const MacroStates& macros) {
-  for (const Version version : {30, 20}) {
+  for (const Version version : {31, 30, 20}) {
     const MacroStates::value_type told{"__OPENCL_C_VERSION__", std::to_string(version * 10)};
     if (std::ranges::contains(macros, told) ||
         probe.source.contains(std::format("#define {} {}\n", told.first, told.second)))

@@ -131,6 +131,20 @@ class QuestionFinder {
           pending.push_back(&body->second);
       }
     }
+    depend_on_pasted(seen);
+  }
+
+  // As in `defined(cl_khr_##name)`.
+  void depend_on_pasted(const NameSet& words) {
+    for (const std::string& start : words) {
+      const bool is_vendors = start.starts_with("cl_") || start.starts_with("__");
+      if (!is_vendors || !start.ends_with('_') || start.ends_with("__")) continue;
+      for (const std::string& end : words) {
+        if (is_settled(start + end)) continue;
+        open_.insert(start + end);
+        valued_.insert(start + end);
+      }
+    }
   }
 
   std::vector<Branch> branches_{Branch{}};

@@ -20,8 +20,15 @@ struct VersionMacros {
   int device = 120;
   int language = 120;
 };
-inline constexpr std::array<VersionMacros, 7> kUsualVersions{
-    {{120, 120}, {200, 120}, {200, 200}, {210, 120}, {210, 200}, {300, 120}, {300, 300}}};
+inline constexpr std::array<VersionMacros, 9> kUsualVersions{{{120, 120},
+                                                              {200, 120},
+                                                              {200, 200},
+                                                              {210, 120},
+                                                              {210, 200},
+                                                              {300, 120},
+                                                              {300, 300},
+                                                              {310, 120},
+                                                              {310, 310}}};
 
 // For a compiler that cannot be asked: it has the specification's macros, and no vendor's.
 MacroStates assumed_macros(const MacroQuestions& questions, const Dialect& dialect,

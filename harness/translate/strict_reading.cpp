@@ -78,15 +78,16 @@ StrictReading read_strictly(const std::string& source, const Dialect& dialect,
     if (is_identifier(extension)) enabled += ",+" + extension;
   }
   if (dialect.doubles) enabled += ",+cl_khr_fp64,+__opencl_c_fp64";
-  std::vector<std::string> words{
-      "-x",
-      "cl",
-      "-target",
-      "spir64",
-      "-Xclang",
-      enabled,
-      "-Wno-builtin-macro-redefined",
-      std::format("-cl-std=CL{}.{}", dialect.language / 10, dialect.language % 10)};
+  // The newest that every Clang knows.
+  const Version language = std::min(dialect.language, 30);
+  std::vector<std::string> words{"-x",
+                                 "cl",
+                                 "-target",
+                                 "spir64",
+                                 "-Xclang",
+                                 enabled,
+                                 "-Wno-builtin-macro-redefined",
+                                 std::format("-cl-std=CL{}.{}", language / 10, language % 10)};
   // Clang would take these two for a contradiction, were only one of them there.
   if (std::ranges::contains(extensions, "cl_khr_3d_image_writes"))
     words.insert(words.end(),

@@ -183,6 +183,10 @@ TEST_CASE("macros: the reference reads the branches and headers that the driver 
   CHECK(!contains(json_text(plain.results), "VENDOR_LANES > 4"));
   CHECK(first_output(check_in(sandbox, "k.cl", with_driver_macro("VENDOR_LANES=8"))) == "8");
 
+  CHECK(first_output(check(source_with("#define HAS(name) cl_intel_##name\n",
+                                       "out[i] = 1;\n#if HAS(subgroups)\nout[i] = 2;\n#endif"),
+                           "")) == "1");
+
   const Finished overrun =
       check(source_with("", "#if __OPENCL_C_VERSION__ >= 200\ni++;\n#endif\nout[i] = 1;"),
             "--flags no-std,default");
