@@ -25,8 +25,7 @@ class RefusalInquiry {
       : session_(session), task_(task), model_(model), source_(model.probe.source) {}
 
   std::optional<Excuse> run(const std::string& log) {
-    const StrictReading strict = read_strictly(
-        source_, model_.dialect, words_of(session_.device.getInfo<CL_DEVICE_EXTENSIONS>()));
+    const StrictReading strict = read_strictly(source_, model_.dialect, optional_parts());
     // The kernel is blamed only where the driver and Clang object to the same line.
     for (const Diagnostic& found : strict.diagnostics) {
       if (found.is_error && log.contains(found.place() + ':'))
@@ -57,6 +56,14 @@ class RefusalInquiry {
   }
 
  private:
+  [[nodiscard]] std::vector<std::string> optional_parts() const {
+    std::vector<std::string> names = words_of(session_.device.getInfo<CL_DEVICE_EXTENSIONS>());
+    if (session_.info.capabilities.api_version < 30) return names;
+    for (const cl_name_version& feature : session_.device.getInfo<CL_DEVICE_OPENCL_C_FEATURES>())
+      names.emplace_back(feature.name);
+    return names;
+  }
+
   Build build(const std::string& source) {
     const Watch watch = session_.parent.watch(Step::Build, Tasks());
     return session_.build(source, task_.options);

@@ -88,10 +88,6 @@ StrictReading read_strictly(const std::string& source, const Dialect& dialect,
                                  enabled,
                                  "-Wno-builtin-macro-redefined",
                                  std::format("-cl-std=CL{}.{}", language / 10, language % 10)};
-  // Clang would take these two for a contradiction, were only one of them there.
-  if (std::ranges::contains(extensions, "cl_khr_3d_image_writes"))
-    words.insert(words.end(),
-                 {"-Xclang", "-cl-ext=+__opencl_c_3d_image_writes,+__opencl_c_images"});
   if (dialect.fast_relaxed) words.emplace_back("-D__FAST_RELAXED_MATH__");
   const std::string text = without_file_access(pin_lines(dialect.macros) + source);
   const auto run_with = [&](std::initializer_list<std::string> more) {

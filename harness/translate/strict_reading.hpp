@@ -13,7 +13,8 @@ struct StrictReading {
   std::vector<std::string> liberties;
 };
 
-// In exactly the dialect's version of the language, with only these extensions. Throws NoClang.
+// In exactly the dialect's version of the language, with only these extensions and features. Throws
+// NoClang.
 StrictReading read_strictly(const std::string& source, const Dialect& dialect,
                             const std::vector<std::string>& extensions);
 
