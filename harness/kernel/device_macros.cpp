@@ -26,7 +26,7 @@ Specimen macro_query(const MacroQuestions& questions, const std::string& options
 // Any value but an integer could be in the driver's own language.
 std::string macro_state(const std::string& answer) {
   if (answer.empty()) return std::string(kUndefinedMacro);
-  const std::string value = answer.size() > 3 ? answer.substr(2, answer.size() - 3) : "";
+  std::string value = answer.size() > 3 ? answer.substr(2, answer.size() - 3) : "";
   std::vector<std::string> numbers;
   boost::split(numbers, value, boost::is_any_of(" ()+-*/%<>=!|&^~?:"));
   std::erase(numbers, "");

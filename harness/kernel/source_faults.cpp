@@ -115,7 +115,7 @@ std::set<std::string> declared_names(const Translation& translation) {
 std::optional<std::string> redefined_built_in(const Translation& translation, bool kernels_too) {
   for (const std::string& line : split(translation.code, '\n')) {
     if (!line.contains("distinct !DISubprogram(")) continue;
-    const std::string name = ir_field(line, "(name: \"", '"');
+    std::string name = ir_field(line, "(name: \"", '"');
     if (is_built_in_name(name) &&
         (kernels_too || !translation.code.contains(std::format("spir_kernel void @{}(", name))))
       return name;
