@@ -145,6 +145,7 @@ std::vector<std::string> without_idle_macros(const std::vector<std::string>& lin
 std::vector<std::vector<std::string>> without_conditional(const std::vector<std::string>& lines,
                                                           std::size_t first) {
   if (!directive_of(lines[first]).starts_with("if")) return {};
+  if (first + 1 < lines.size() && is_pin(lines[first + 1])) return {};
   std::vector<std::vector<std::string>> branches(2);  // the first stays empty
   std::size_t last = first + 1;
   for (int depth = 0; last < lines.size(); ++last) {

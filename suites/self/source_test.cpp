@@ -241,6 +241,7 @@ TEST_CASE("macros: a bundle holds the branch that failed") {
   const Finished finished = sandbox.shell("clgauge repro out check/k/no-std --out bundle", faults);
   INFO(finished.out << finished.err);
   CHECK(contains(read(sandbox, "bundle/kernel.cl"), "mul24("));
+  CHECK(!contains(read(sandbox, "bundle/kernel.cl"), "VENDOR"));
 }
 
 TEST_CASE(
