@@ -22,6 +22,10 @@ target_link_options(clgauge_fault_layer PRIVATE -fno-sanitize=all LINKER:--exclu
 target_link_libraries(clgauge_fault_layer PRIVATE nlohmann_json::nlohmann_json)
 target_include_directories(clgauge_fault_layer SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 
+add_library(clgauge_wrong_libm MODULE layer/wrong_libm.cpp)
+target_compile_options(clgauge_wrong_libm PRIVATE -fno-sanitize=all)
+target_link_options(clgauge_wrong_libm PRIVATE -fno-sanitize=all)
+
 file(GLOB self_tests CONFIGURE_DEPENDS self/*.cpp)
 list(FILTER self_tests EXCLUDE REGEX "/main\\.cpp$")
 add_executable(clgauge_self_tests self/main.cpp)
@@ -30,10 +34,11 @@ target_link_libraries(clgauge_self_tests PRIVATE clgauge_harness Catch2::Catch2)
 target_compile_definitions(clgauge_self_tests PRIVATE
   CLGAUGE_PROGRAM="$<TARGET_FILE:clgauge>"
   CLGAUGE_FAULT_LAYER="$<TARGET_FILE:clgauge_fault_layer>"
+  CLGAUGE_WRONG_LIBM="$<TARGET_FILE:clgauge_wrong_libm>"
   CLGAUGE_DISCOVERY="${CMAKE_CURRENT_BINARY_DIR}/clgauge-tests/discovery.cmake"
   CLGAUGE_CTEST="${CMAKE_CTEST_COMMAND}"
   CLGAUGE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-add_dependencies(clgauge_self_tests clgauge clgauge_driver_tests clgauge_fault_layer)
+add_dependencies(clgauge_self_tests clgauge clgauge_driver_tests clgauge_fault_layer clgauge_wrong_libm)
 
 list(APPEND CMAKE_MODULE_PATH ${Catch2_DIR})
 include(Catch)

@@ -89,7 +89,7 @@ std::optional<std::string> exceeded_limit(const Session& session, const cl::Kern
 
 Readback launch_kernel(const Session& session, cl::Kernel& kernel, const KernelModel& model) {
   Readback readback{launch_once(session, kernel, model.launch, kPoisons[0])};
-  if (std::ranges::any_of(model.evaluation.outputs, [&](const evaluator::Output& output) {
+  if (!model.is_complete() || std::ranges::any_of(model.evaluation.outputs, [&](const evaluator::Output& output) {
         return holds_poison(readback.buffers, output, 0);
       }))
     readback.with_second_poison = launch_once(session, kernel, model.launch, kPoisons[1]);

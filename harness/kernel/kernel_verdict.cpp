@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <format>
+#include <ranges>
 
 #include "harness/judge/diagnosis.hpp"
 #include "harness/kernel/binding.hpp"
@@ -22,6 +23,8 @@ using Outputs = std::vector<const Output*>;
 constexpr std::string_view kKernelRule =
     "within the range that the bounds and roundings of its operations permit (OpenCL C 7.4, "
     "6.15.2.1)";
+
+constexpr const char* kStrayStore = "an element that the kernel does not write has changed";
 
 constexpr std::size_t kKeptWrongOutputs = 8;
 
@@ -59,6 +62,13 @@ double typical_input(const KernelModel& model) {
   return median(magnitudes);
 }
 
+// Where no bound applies, a result this far outside its range is plainly wrong. Other algebra may
+// leave the rounding errors of numbers of the size `scale` in a result that is nearly nothing.
+Real plain_margin(const Output& output, double scale) {
+  const Real noise = output.type.floating ? 8 * output.type.format().ulp(scale) : 0;
+  return std::max<Real>({magnitude_of(output) / 100, output.width(), noise});
+}
+
 class KernelJudge {
  public:
   KernelJudge(const KernelModel& model, const Readback& readback)
@@ -75,8 +85,9 @@ class KernelJudge {
       }
     }
     for (const auto& [buffer, outputs] : by_buffer) judge_buffer(outputs);
-    if (model_.is_complete()) look_for_stray_write();
+    look_for_stray_write();
     choose_status(detail.diagnoses);
+    record_disputes();
     add_remarks();
     if (!is_finding(result_.status)) reveal_behaviour();
     record_outputs(detail.lists_outputs);
@@ -100,11 +111,12 @@ class KernelJudge {
     std::vector<double> magnitudes;
     std::ranges::transform(outputs, std::back_inserter(magnitudes),
                            [](const Output* output) { return magnitude_of(*output); });
-    const double typical = std::max(median(magnitudes), typical_input_ * 0x1p-12);
+    const double middle = median(magnitudes);
+    const double typical = std::max(middle, typical_input_ * 0x1p-12);
     Outputs wide;
     for (std::size_t i = 0; i < outputs.size(); ++i) {
       const Output& output = *outputs[i];
-      const bool is_wrong = sort_if_wrong(output, magnitudes[i]);
+      const bool is_wrong = sort_if_wrong(output, middle != 0 ? middle : typical_input_);
       if (!is_wrong && evaluator::is_too_wide(output.width(), std::max(magnitudes[i], typical))) {
         wide.push_back(&output);
         continue;
@@ -121,21 +133,38 @@ class KernelJudge {
     std::ranges::copy(wide, std::back_inserter(wide_));
   }
 
-  bool sort_if_wrong(const Output& output, double magnitude) {
+  // Whether values that have no bound decide what is written.
+  [[nodiscard]] bool is_steered_freely() const {
+    return (model_.evaluation.observed.steering & (kRearranged | kUnpromised)) != 0;
+  }
+
+  bool sort_if_wrong(const Output& output, double scale) {
     if (!is_lost(output) && output.permits(got(output))) return false;
-    if ((output.marks() & (kRearranged | kUnpromised)) == 0) {
+    if (const evaluator::Marks disputes = output.marks() & evaluator::kDisputed; disputes != 0) {
+      disputed_[std::countr_zero(disputes / evaluator::mark_of(Dispute{}))].push_back(&output);
+      return true;
+    }
+    if ((output.marks() & (kRearranged | kUnpromised)) == 0 ||
+        (is_lost(output) && !is_steered_freely())) {
       broken_.push_back(&output);
       return true;
     }
     beyond_.push_back(&output);
-    if (distance(&output) > plainly_wrong_beyond(magnitude)) far_off_.push_back(&output);
+    if (const Real margin = plain_margin(output, scale); distance(&output) > margin) {
+      far_off_.push_back(&output);
+      margins_[&output] = margin;
+    }
     return true;
   }
 
-  // The first number that changed although the kernel does not write it.
+  // The first number that changed although the kernel does not write it. A sample can tell that
+  // only of a whole buffer.
   void look_for_stray_write() {
     const std::vector<Output>& outputs = model_.evaluation.outputs;
     for (std::size_t i = 0; i < readback_.buffers.size() && !stray_; ++i) {
+      if (!model_.is_complete() &&
+          model_.evaluation.observed.written_objects.contains(evaluator::object_of_argument(i)))
+        continue;
       const AlignedBytes& after = readback_.buffers[i];
       const std::vector<std::byte>& before = model_.launch.arguments[i].bytes;
       AlignedBytes expected(before.begin(), before.end());
@@ -179,13 +208,20 @@ class KernelJudge {
   void accuse(Status status, Outputs wrong, const std::optional<std::string>& diagnosis) {
     result_.status = status;
     result_.diagnosis = diagnosis.value_or("");
-    result_.symptoms = kernel_symptoms(model_, readback_, wrong);
+    // One fault must not hide another from a baseline.
+    Outputs all = broken_;
+    const Outputs& unbounded = status == Status::Suspect && far_off_.empty() ? beyond_ : far_off_;
+    all.insert(all.end(), unbounded.begin(), unbounded.end());
+    if (stray_) all.push_back(&*stray_);
+    result_.symptoms = kernel_symptoms(model_, readback_, all);
     std::iter_swap(wrong.begin(), std::ranges::max_element(wrong, {}, [&](const Output* output) {
                      return distance(output);
                    }));
     result_.worst = describe_output(model_, readback_, *wrong.front());
-    for (std::size_t i = 0; i < std::min(wrong.size(), kKeptWrongOutputs); ++i)
-      verdict_.wrong.push_back(*wrong[i]);
+    for (const Output* output : wrong | std::views::take(kKeptWrongOutputs)) {
+      verdict_.wrong.push_back(*output);
+      if (margins_.contains(output)) verdict_.wrong.back().widen(margins_[output], got(*output));
+    }
   }
 
   void choose_status(bool diagnoses) {
@@ -195,13 +231,20 @@ class KernelJudge {
     const std::optional<std::string> diagnosis =
         diagnoses && !wrong.empty() ? diagnose(wrong) : std::nullopt;
     // A sweep is mostly of arguments that nobody passes.
-    const bool is_plain =
-        sweeps_values(model_.probe) ? 4 * far_off_.size() > judged_.size() : !far_off_.empty();
+    if (sweeps_values(model_.probe) && 4 * far_off_.size() <= judged_.size())
+      std::erase_if(far_off_, [](const Output* output) {
+        return (output->marks() & evaluator::kExtreme) != 0;
+      });
+    const bool is_plain = !far_off_.empty();
     const bool is_misread = diagnosis && diagnosis->starts_with("results match") &&
                             !diagnosis->contains("native_") && 4 * beyond_.size() >= judged_.size();
     if (!broken_.empty()) {
       result_.rule = kKernelRule;
       accuse(Status::Fail, broken_, diagnosis);
+    } else if (stray_ && !is_steered_freely()) {
+      result_.rule = "a kernel changes only the memory that it writes (OpenCL API 3.3)";
+      result_.failed = 1;
+      accuse(Status::Fail, {&*stray_}, kStrayStore);
     } else if (is_plain || is_misread) {
       result_.reason = std::format(
           "the specification sets no bound for this kernel under these options, but {} of {} {}",
@@ -210,11 +253,9 @@ class KernelJudge {
           is_plain ? "are over 1% outside what rounding explains"
                    : "fit another reading of it far better");
       accuse(Status::Suspect, is_plain ? far_off_ : beyond_, diagnosis);
-    } else if (stray_ && !has_unpromised_ && beyond_.empty()) {
-      result_.rule = "a kernel changes only the memory that it writes (OpenCL API 3.3)";
-      result_.failed = 1;
-      accuse(Status::Fail, {&*stray_}, "an element that the kernel does not write has changed");
-
+    } else if (stray_) {
+      result_.reason = "values that have no bound decide what the kernel writes";
+      accuse(Status::Suspect, {&*stray_}, kStrayStore);
     } else {
       acquit();
     }
@@ -253,6 +294,15 @@ class KernelJudge {
       result_.worst = describe_output(model_, readback_, *shown);
   }
 
+  void record_disputes() {
+    for (const auto& [dispute, outputs] : disputed_) {
+      const auto [name, reading] = kDisputes.at(dispute);
+      result_.disputes.push_back({std::string(name), std::string(reading), outputs.size(),
+                                  describe_output(model_, readback_, *outputs.front())});
+      if (result_.status == Status::Pass) result_.status = Status::Measured;
+    }
+  }
+
   void add_remarks() {
     const auto remark = [&](const std::string& text) {
       result_.reason += (result_.reason.empty() ? "" : "; ") + text;
@@ -262,7 +312,8 @@ class KernelJudge {
       remark(counted(evaluation.tangled_items, "work-item") +
              " left out, which rounding could steer in too many ways");
     if (evaluation.items + evaluation.tangled_items < evaluator::volume(model_.launch.global)) {
-      remark(std::format("judged on a sample of {} of {}", with_separators(evaluation.items),
+      remark(std::format("judged on a sample of {} of {}, and where results looked odd",
+                         with_separators(evaluation.items),
                          counted(evaluator::volume(model_.launch.global), "work-item")));
     }
     if (!wide_.empty() && too_wide_ == nullptr)
@@ -270,6 +321,8 @@ class KernelJudge {
     if (excused_ > 0 && !judged_.empty())
       remark(counted(excused_, "output") +
              " left out, for inputs that the options or the language rule out");
+    if (!evaluation.observed.doubt.empty())
+      remark("it may not be portable: " + evaluation.observed.doubt);
   }
 
   void reveal_behaviour() {
@@ -309,6 +362,8 @@ class KernelJudge {
   Outputs broken_;   // outside a range that the specification promises
   Outputs beyond_;   // outside one that it does not
   Outputs far_off_;  // those that are plainly so
+  std::map<const Output*, Real> margins_;
+  std::map<std::size_t, Outputs> disputed_;  // by Dispute
   Outputs wide_;
   std::optional<Output> stray_;
   const Output* too_wide_ = nullptr;  // in a buffer where many are
@@ -320,16 +375,9 @@ class KernelJudge {
 
 }  // namespace
 
-Real plainly_wrong_beyond(Real truth) { return std::max<Real>(std::fabs(truth) / 100, 0x1p-10); }
-
-KernelVerdict judge_kernel(const KernelModel& model, const Readback& readback,
-                           const VerdictDetail& detail) {
-  KernelVerdict verdict = KernelJudge(model, readback).reach(detail);
-  const std::optional<KernelModel> undemoted =
-      is_finding(verdict.result.status) ? model.with_double_literals() : std::nullopt;
-  if (!undemoted) return verdict;
-  KernelVerdict other = KernelJudge(*undemoted, readback).reach(detail);
-  return is_finding(other.result.status) ? verdict : other;
+KernelVerdict judge_outputs(const KernelModel& model, const Readback& readback,
+                            const VerdictDetail& detail) {
+  return KernelJudge(model, readback).reach(detail);
 }
 
 }  // namespace clgauge

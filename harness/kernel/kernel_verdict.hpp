@@ -8,8 +8,10 @@
 namespace clgauge {
 
 struct KernelVerdict {
-  CaseResult result;                     // without its id and options
-  std::vector<evaluator::Output> wrong;  // a few of those behind a finding, the worst first
+  CaseResult result;  // without its id and options
+  // A few of those behind a finding, the worst first. Where no bound applies, their ranges reach up
+  // to what is plainly wrong.
+  std::vector<evaluator::Output> wrong;
 };
 
 // How many outputs a result lists, if asked to.
@@ -20,10 +22,8 @@ struct VerdictDetail {
   bool lists_outputs = false;
 };
 
-// Where no bound applies, a result this far outside its range is plainly wrong.
-Real plainly_wrong_beyond(Real truth);
-
-KernelVerdict judge_kernel(const KernelModel& model, const Readback& readback,
-                           const VerdictDetail& detail);
+// By this one model; see judge_kernel.
+KernelVerdict judge_outputs(const KernelModel& model, const Readback& readback,
+                            const VerdictDetail& detail);
 
 }  // namespace clgauge

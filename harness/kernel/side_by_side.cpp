@@ -100,17 +100,24 @@ std::string agreement(const std::vector<Column>& columns) {
     return std::format(
         "{}. No bound applies, but rounding cannot explain the results of {}: a likely driver bug.",
         opening, odd);
-  if (!devices_where(columns, Status::Inconclusive).empty())
+  for (const Column& column : columns) {
+    if (column.result->status == Status::Inconclusive)
+      return std::format("{}. Whether the results of device {} are legal cannot be told: {}.",
+                         opening, column.device->index, column.result->reason);
+  }
+  if (std::ranges::any_of(columns, &CaseResult::is_disputed, &Column::result))
     return opening +
-           "; whether that is legal cannot be told, since the kernel is too sensitive to rounding.";
+           ". Whether some results are legal depends on a disputed reading of the specification.";
   if (!devices_where(columns, Status::Measured).empty())
     return opening +
            ". No bound applies to some results, so they were only checked for gross errors.";
-  // A pass has a reason only if something was left out.
+  // A pass has a reason only if something was left out, or is in doubt.
   for (const Column& column : columns) {
     if (!column.result->reason.empty())
-      return std::format("{}. What was judged is legal, but on device {} that is only {} ({}).",
-                         opening, column.device->index, counted(column.result->checked, "output"),
+      return std::format("{}. On device {}, {} held to a bound and legal ({}).", opening,
+                         column.device->index,
+                         counted(column.result->checked, "output") +
+                             (column.result->checked == 1 ? " was" : " were"),
                          column.result->reason);
   }
   return opening + (disagree ? ", and that is legal: every result is permitted."

@@ -256,7 +256,9 @@ class CallExaminer {
       return false;
     add_permitted(output, rule_, operands, which);
     if (output.choices.empty()) return false;
-    if (!rule_.binds()) allow_all_but_plainly_wrong(output, got);
+    // A mended driver need not meet a bound that does not bind.
+    if (!rule_.binds() && output.real)
+      output.widen(std::max<Real>(std::fabs(*output.real) / 100, 0x1p-10), got);
     return true;
   }
 

@@ -5,7 +5,7 @@
 #include "harness/errors.hpp"
 #include "harness/kernel/binding.hpp"
 #include "harness/kernel/kernel_example.hpp"
-#include "harness/kernel/kernel_verdict.hpp"
+#include "harness/kernel/kernel_judgement.hpp"
 #include "harness/kernel/source_faults.hpp"
 #include "harness/report/evidence.hpp"
 #include "harness/repro/shrinkers.hpp"
@@ -62,14 +62,15 @@ std::string input_text(const evaluator::Parameter& parameter, const std::vector<
 }
 
 Examination examine_kernel(const KernelModel& model, const Readback& readback) {
-  KernelVerdict verdict = judge_kernel(model, readback, {.diagnoses = false});
-  Examination found{{}, verdict.result.status == Status::Fail, verdict.result.rule};
-
-  for (evaluator::Output& output : verdict.wrong) {
-    if (!found.binds) allow_all_but_plainly_wrong(output, bits_at(readback.buffers, output));
-    found.wrong.push_back({evaluator::element_name(model.program, output.address), output});
+  try {
+    const KernelVerdict verdict = judge_kernel(model, readback, {.diagnoses = false});
+    Examination found{{}, verdict.result.status == Status::Fail, verdict.result.rule};
+    for (const evaluator::Output& output : verdict.wrong)
+      found.wrong.push_back({evaluator::element_name(model.program, output.address), output});
+    return found;
+  } catch (const evaluator::Stop&) {
+    return {};
   }
-  return found;
 }
 
 // Null unless the kernel is certainly valid as it is launched.
@@ -87,7 +88,7 @@ std::shared_ptr<const KernelModel> model_of(const KernelSample& sample,
     if (!model->program.signature.takes_the_same_as({"", "", sample.parameters})) return nullptr;
     if (proven_undefined(*model)) return nullptr;
     model->evaluate();
-    return model;
+    return model->evaluation.observed.doubt.empty() ? model : nullptr;
   } catch (const evaluator::Stop&) {
     return nullptr;
   } catch (const NoClang&) {

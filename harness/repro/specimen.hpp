@@ -34,7 +34,4 @@ struct Candidate {
   std::function<Examination(const Readback&)> examine;
 };
 
-// Widens what is permitted to all that is not plainly wrong, unless `got` is among that.
-void allow_all_but_plainly_wrong(evaluator::Output& output, Bits got);
-
 }  // namespace clgauge

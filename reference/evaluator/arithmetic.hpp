@@ -5,6 +5,7 @@
 #include <span>
 
 #include "reference/evaluator/program.hpp"
+#include "reference/evaluator/quick_truth.hpp"
 
 namespace clgauge::evaluator {
 
@@ -31,10 +32,15 @@ struct Licence {
     return {device, BuildOptions::parse(option_text)};
   }
   [[nodiscard]] bool reorders() const { return options.unsafe_math || options.fp_relaxed; }
+  // There, -cl-mad-enable permits any reduced accuracy.
+  [[nodiscard]] bool has_inexact_mad() const {
+    return options.mad_enable && (device.embedded || device.api_version < 20);
+  }
 };
 
 // Every result that the licence permits.
-std::unique_ptr<Arithmetic> range_arithmetic(const Licence& licence);
+std::unique_ptr<Arithmetic> range_arithmetic(const Licence& licence,
+                                             Truths truths = Truths::Screened);
 // The result in real numbers.
 std::unique_ptr<Arithmetic> real_arithmetic();
 

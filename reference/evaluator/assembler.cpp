@@ -42,10 +42,22 @@ std::size_t Assembler::new_object(Object object) {
   return program_.objects.size() - 1;
 }
 
+Block Assembler::new_block(Block outer) {
+  program_.outer_blocks.push_back(outer);
+  return static_cast<Block>(program_.outer_blocks.size() - 1);
+}
+
+std::uint32_t Assembler::new_note(const std::string& text) {
+  const auto [entry, is_new] = notes_.try_emplace(text, program_.notes.size());
+  if (is_new) program_.notes.push_back(text);
+  return entry->second;
+}
+
 void Assembler::append(Instruction instruction) {
   if (position() == kMostInstructions)
     throw Stop(Stop::Kind::Unsupported, "more than a million operations, once helpers are inlined");
   instruction.location = location_;
+  instruction.block = block_;
   instruction.is_relaxed |= is_relaxed_;
   program_.code.push_back(instruction);
 }
@@ -59,6 +71,7 @@ Register Assembler::compute(Instruction instruction) {
 Lanes Assembler::for_each_lane(Instruction instruction, const std::vector<Lanes>& operands) {
   Lanes results{instruction.result_type, {}};
   const std::size_t width = std::ranges::max_element(operands, {}, &Lanes::size)->size();
+  instruction.is_on_vectors = width > 1;
   for (std::size_t lane = 0; lane < width; ++lane) {
     for (std::size_t i = 0; i < operands.size(); ++i)
       instruction.operands.at(i) = operands[i][lane];
@@ -67,30 +80,34 @@ Lanes Assembler::for_each_lane(Instruction instruction, const std::vector<Lanes>
   return results;
 }
 
-Lanes Assembler::load(Register address, Scalar type, std::size_t lanes, std::size_t alignment) {
+Lanes Assembler::load(Register address, Scalar type, std::size_t lanes, std::size_t alignment,
+                      Record record) {
   Lanes loaded{type, {}};
   for (std::size_t lane = 0; lane < lanes; ++lane) {
     loaded.registers.push_back(compute({.opcode = Opcode::Load,
                                         .type = type,
                                         .operands = {address},
                                         .immediate = static_cast<std::int64_t>(lane * type.bytes()),
-                                        .alignment = lane_alignment(alignment, lane, type)}));
+                                        .alignment = lane_alignment(alignment, lane, type),
+                                        .record = record}));
   }
   return loaded;
 }
 
-void Assembler::store(Register address, const Lanes& value, std::size_t alignment) {
+void Assembler::store(Register address, const Lanes& value, std::size_t alignment, Record record) {
   for (std::size_t lane = 0; lane < value.size(); ++lane) {
     append({.opcode = Opcode::Store,
             .type = value.type,
             .operands = {address, value[lane]},
             .immediate = static_cast<std::int64_t>(lane * value.type.bytes()),
-            .alignment = lane_alignment(alignment, lane, value.type)});
+            .alignment = lane_alignment(alignment, lane, value.type),
+            .record = record});
   }
 }
 
 Lanes Assembler::reinterpret(const Lanes& value, Scalar type, std::size_t lanes) {
   if (value.size() == lanes) return {type, value.registers};
+  doubt("reinterprets a value as another number of lanes, which is implementation-defined");
   const Register scratch = integer(
       address_of(new_object({"a reinterpreted value", Space::Private, lanes * type.bytes()})));
   store(scratch, value, 8);

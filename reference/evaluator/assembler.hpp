@@ -24,6 +24,10 @@ class Assembler {
   void move_to(Location location) { location_ = location; }
   // Whether they have the liberties of unsafe math.
   void set_relaxed(bool is_relaxed) { is_relaxed_ = is_relaxed; }
+  // The block that they are in.
+  void enter(Block block) { block_ = block; }
+  [[nodiscard]] Block block() const { return block_; }
+  Block new_block(Block outer);
   [[nodiscard]] std::string location() const { return program_.locations.at(location_); }
   [[nodiscard]] std::size_t position() const { return program_.code.size(); }
 
@@ -33,14 +37,20 @@ class Assembler {
   // Returns its number.
   std::size_t new_object(Object object);
 
+  // Returns its number.
+  std::uint32_t new_note(const std::string& text);
+
   void append(Instruction instruction);
+  // A work-item that gets here does that, and so no driver can be held to its results.
+  void doubt(const std::string& deed) { append({.opcode = Opcode::Doubt, .note = new_note(deed)}); }
   // Gives the instruction a new register for its result.
   Register compute(Instruction instruction);
   // The instruction once per lane.
   Lanes for_each_lane(Instruction instruction, const std::vector<Lanes>& operands);
 
-  Lanes load(Register address, Scalar type, std::size_t lanes, std::size_t alignment);
-  void store(Register address, const Lanes& value, std::size_t alignment);
+  Lanes load(Register address, Scalar type, std::size_t lanes, std::size_t alignment,
+             Record record = 0);
+  void store(Register address, const Lanes& value, std::size_t alignment, Record record = 0);
   // The same bits, as lanes of another type.
   Lanes reinterpret(const Lanes& value, Scalar type, std::size_t lanes);
 
@@ -48,6 +58,8 @@ class Assembler {
   Program& program_;
   Location location_ = 0;
   bool is_relaxed_ = false;
+  Block block_ = 0;
+  std::map<std::string, std::uint32_t> notes_;
   std::map<std::string, Location> locations_;
   std::map<Bits, Register> integers_;
 };

@@ -4,6 +4,7 @@
 
 #include "reference/evaluator/geometry.hpp"
 #include "reference/evaluator/stop.hpp"
+#include "reference/formatting.hpp"
 
 namespace clgauge::evaluator {
 namespace {
@@ -92,6 +93,8 @@ class Expansion {
       out_.append({Barrier, arguments_.at(0).type, {arguments_[0][0]}});
       return Lanes{};
     }
+    if (name_ == "llvm.assume")
+      out_.doubt("gives the compiler an assumption, which is not checked");
     const bool has_no_effect = name_.ends_with("mem_fence") || name_ == "prefetch" ||
                                name_ == "printf" || name_.starts_with("llvm.lifetime") ||
                                name_.starts_with("llvm.dbg") || name_ == "llvm.assume";
@@ -285,11 +288,14 @@ class Expansion {
   Result integer() {
     IntegerOperation* const operation = find_integer_operation(name_);
     if (operation == nullptr || arguments_.empty()) return std::nullopt;
-    return out_.for_each_lane({.opcode = IntegerCall,
-                               .type = first_type(),
-                               .result_type = call_.result_type,
-                               .operation = operation},
-                              arguments_);
+    const std::vector<std::string> operands(arguments_.size(), "{}");
+    return out_.for_each_lane(
+        {.opcode = IntegerCall,
+         .type = first_type(),
+         .result_type = call_.result_type,
+         .operation = operation,
+         .note = out_.new_note(std::format("{}({})", name_, join(operands, ", ")))},
+        arguments_);
   }
 
   Assembler& out_;

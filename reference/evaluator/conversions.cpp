@@ -6,19 +6,21 @@
 
 namespace clgauge::evaluator {
 
-Integers to_integers(const Interval& numbers, bool may_be_nan, const Instruction& instruction) {
+Value to_integers(const Interval& numbers, bool may_be_nan, const Instruction& instruction) {
   const Scalar type = instruction.result_type;
   const WholeRange limits = limits_of(type);
   const Interval room{static_cast<Real>(limits.low), static_cast<Real>(limits.high)};
   const Rounding mode = instruction.rounding.value_or(Rounding::TowardZero);
   Interval whole{round_to_integer(numbers.low, mode), round_to_integer(numbers.high, mode)};
+  const bool has_no_fit =
+      !(whole.low <= whole.high && whole.low <= room.high && whole.high >= room.low);
   if (may_be_nan) whole = {std::min<Real>(whole.low, 0), std::max<Real>(whole.high, 0)};
   if (!instruction.saturates &&
       (may_be_nan || !room.contains(whole.low) || !room.contains(whole.high)))
-    return {0, type.mask()};
-  return patterns_of({static_cast<Wide>(std::clamp(whole.low, room.low, room.high)),
-                      static_cast<Wide>(std::clamp(whole.high, room.low, room.high))},
-                     type);
+    return undefined_integer(type, has_no_fit);
+  return {patterns_of({static_cast<Wide>(std::clamp(whole.low, room.low, room.high)),
+                       static_cast<Wide>(std::clamp(whole.high, room.low, room.high))},
+                      type)};
 }
 
 Interval integers_as_reals(const Value& value, Scalar type) {

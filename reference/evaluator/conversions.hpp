@@ -5,8 +5,8 @@
 
 namespace clgauge::evaluator {
 
-// Anything where the result is implementation-defined.
-Integers to_integers(const Interval& numbers, bool may_be_nan, const Instruction& instruction);
+// Marked kUndefined where the result is implementation-defined.
+Value to_integers(const Interval& numbers, bool may_be_nan, const Instruction& instruction);
 Interval integers_as_reals(const Value& value, Scalar type);
 
 // The Relations that may hold between a member of `x` and one of `y`.

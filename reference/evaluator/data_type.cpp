@@ -32,6 +32,23 @@ void collect(const DataType& type, const std::string& path, std::size_t offset,
 
 }  // namespace
 
+bool is_in_union(const DataType& type, std::size_t offset) {
+  if (type.kind == DataType::Kind::Array && type.element->size != 0)
+    return is_in_union(*type.element, offset % type.element->size);
+  return type.kind == DataType::Kind::Union ||
+         std::ranges::any_of(type.fields, [&](const Field& field) {
+           return offset - field.offset < field.type->size &&
+                  is_in_union(*field.type, offset - field.offset);
+         });
+}
+
+bool has_signed_vector(const DataType& type) {
+  if (type.kind == DataType::Kind::Vector) return type.element->scalar.is_signed;
+  return (type.element && has_signed_vector(*type.element)) ||
+         std::ranges::any_of(type.fields,
+                             [](const Field& field) { return has_signed_vector(*field.type); });
+}
+
 std::vector<Leaf> leaves_of(const DataType& type) {
   if (type.size > kLargestElement)
     throw Stop(Stop::Kind::Unsupported,

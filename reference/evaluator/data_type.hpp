@@ -31,7 +31,15 @@ struct DataType {
   SharedType element{};   // also what a pointer points to
   Space space = Space::Private;
   std::vector<Field> fields{};
+  bool is_restrict = false;
 };
+
+// Tells the struct types of one program apart; 0 is none.
+using Record = std::uint16_t;
+
+bool is_in_union(const DataType& type, std::size_t offset);
+// Whether it is, holds or points to a vector of signed integers.
+bool has_signed_vector(const DataType& type);
 
 // One number inside a type.
 struct Leaf {

@@ -67,6 +67,14 @@ std::string DebugInfo::location(std::string_view node) const {
   return std::format("{}:{}", file_of(std::string(node)), number(node, "line"));
 }
 
+std::string DebugInfo::block_around(std::string_view node) const {
+  std::string scope = attribute(node, "scope");
+  // That only says that another file begins.
+  for (std::size_t i = 0; i < text_.metadata.size() && text_of(scope).contains("BlockFile("); ++i)
+    scope = attribute(scope, "scope");
+  return text_of(scope).contains("!DILexicalBlock(") ? scope : "";
+}
+
 SharedType DebugInfo::type(const std::string& node) {
   // A struct that points to itself meets the empty type.
   const auto [entry, is_new] = types_.try_emplace(node, std::make_shared<DataType>());
@@ -103,6 +111,7 @@ DataType DebugInfo::read_type(const std::string& node) {
   DataType derived = *base;
   if (!name.empty()) derived.name = name;
   derived.is_const |= tag == "DW_TAG_const_type";
+  derived.is_restrict |= tag == "DW_TAG_restrict_type";
   return derived;
 }
 

@@ -38,6 +38,8 @@ class DebugInfo {
 
   // Such as "dct.cl:12".
   [[nodiscard]] std::string location(std::string_view node) const;
+  // The node of the innermost braces around it; empty if those are its function's.
+  [[nodiscard]] std::string block_around(std::string_view node) const;
   // The value of one of a node's attributes, without quotes; empty if it has none.
   [[nodiscard]] std::string attribute(std::string_view node, std::string_view key) const;
   SharedType type(const std::string& node);

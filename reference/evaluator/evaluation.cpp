@@ -10,6 +10,29 @@ namespace clgauge::evaluator {
 namespace {
 
 constexpr std::uint64_t kStepsPerHeartbeat = std::uint64_t{1} << 22U;
+// A launch that takes up to this many is evaluated whole; of a longer one, a sample of kMostSteps.
+constexpr std::uint64_t kMostStepsOfWholeLaunch = 4 * kMostSteps;
+constexpr std::uint64_t kMostSurveySteps = std::uint64_t{1} << 33U;
+constexpr std::size_t kMostSurveyedCells = std::size_t{1} << 24U;
+
+void add_steps(std::uint64_t& steps, std::uint64_t more, const EvaluationSettings& settings) {
+  if (settings.heartbeat && steps % kStepsPerHeartbeat + more >= kStepsPerHeartbeat)
+    settings.heartbeat();
+  steps += more;
+}
+
+// How many steps the whole launch would take, by those of the work-items so far.
+double projected_steps(const Evaluation& so_far, const Launch& launch) {
+  return static_cast<double>(so_far.steps) * static_cast<double>(volume(launch.global)) /
+         static_cast<double>(so_far.items + so_far.tangled_items);
+}
+
+bool wants_more(const Evaluation& so_far, const Launch& launch,
+                const EvaluationSettings& settings) {
+  if (!settings.units.empty()) return so_far.steps < kMostSteps;
+  if (settings.items != 0) return so_far.items + so_far.tangled_items < settings.items;
+  return so_far.steps < kMostSteps || projected_steps(so_far, launch) <= kMostStepsOfWholeLaunch;
+}
 
 // The first and the last unit, where overruns happen, and their neighbours, where races do. Then
 // the others by golden-ratio steps, so that the turns taken so far are always spread evenly.
@@ -54,6 +77,10 @@ void add_real_values(Machine& real, std::span<const std::uint32_t> items, std::u
 
 // A copy or a choice between two values may become an instruction that takes these liberties too.
 void allow_liberties(Output& output, const Licence& licence) {
+  for (Value& choice : output.choices) {
+    if ((choice.marks & kUndefined) != 0 && !choice.is_unwritten())
+      choice.content = Integers{0, output.type.mask()};
+  }
   if (!output.type.floating) return;
   const Format& format = output.type.format();
   const Rule rule =
@@ -100,19 +127,18 @@ std::size_t Units::unit_of(std::uint32_t item) const {
 
 Evaluation evaluate(const Program& program, const Launch& launch, const Licence& licence,
                     const EvaluationSettings& settings) {
-  const std::array arithmetics{range_arithmetic(licence), real_arithmetic()};
+  const std::array arithmetics{range_arithmetic(licence, settings.truths), real_arithmetic()};
   Machine ranges(program, launch, *arithmetics[0], {true, settings.excuses_breaches});
   Machine real(program, launch, *arithmetics[1], {false, true});
   const Units units(program, launch);
   const Turns turns(units.count());
   const OutputReader reader(program, launch);
-  Evaluation evaluation;
-  std::uint64_t steps = 0;
-  for (std::size_t turn = 0;
-       turn < units.count() &&
-       (settings.items == 0 ? steps < kMostSteps : turn * units.size() < settings.items);
-       ++turn) {
-    const std::vector<std::uint32_t> items = units.items_of(turns[turn]);
+  Evaluation evaluation{.outputs = {}, .settings = settings};
+  const std::vector<std::size_t> chosen(settings.units.begin(), settings.units.end());
+  const std::size_t count = chosen.empty() ? units.count() : chosen.size();
+  for (std::size_t turn = 0; turn < count && wants_more(evaluation, launch, settings); ++turn) {
+    const std::vector<std::uint32_t> items =
+        units.items_of(chosen.empty() ? turns[turn] : chosen[turn]);
     const std::size_t before = evaluation.outputs.size();
     try {
       reader.append(ranges.run(items), evaluation.outputs);
@@ -125,15 +151,47 @@ Evaluation evaluate(const Program& program, const Launch& launch, const Licence&
     if (evaluation.outputs.size() > before)
       add_real_values(real, items, 4 * ranges.steps(),
                       std::span(evaluation.outputs).subspan(before));
-    if (settings.heartbeat && steps % kStepsPerHeartbeat + ranges.steps() >= kStepsPerHeartbeat)
-      settings.heartbeat();
-    steps += ranges.steps();
+    add_steps(evaluation.steps, ranges.steps(), settings);
   }
+  evaluation.observed = ranges.storage().observed();
   std::ranges::stable_sort(evaluation.outputs, {}, &Output::address);
   const auto repeats = std::ranges::unique(evaluation.outputs, {}, &Output::address);
   evaluation.outputs.erase(repeats.begin(), repeats.end());
   for (Output& output : evaluation.outputs) allow_liberties(output, licence);
   return evaluation;
+}
+
+Observations survey(const Program& program, const Launch& launch, const Licence& licence,
+                    const Evaluation& sample) {
+  const EvaluationSettings& settings = sample.settings;
+  const std::array arithmetics{range_arithmetic(licence, settings.truths), real_arithmetic()};
+  Machine machine(program, launch, *arithmetics[0], {true, settings.excuses_breaches});
+  const Units units(program, launch);
+  // Even a part in order may show the race that a scattered sample missed.
+  const std::uint64_t limit =
+      projected_steps(sample, launch) > kMostSurveySteps ? kMostSteps : 2 * kMostSurveySteps;
+  std::uint64_t steps = 0;
+  for (std::size_t unit = 0; unit < units.count(); ++unit) {
+    if (steps > limit || machine.storage().remembered_cells() > kMostSurveyedCells)
+      throw Stop(
+          Stop::Kind::TooLong,
+          "the launch is too large to be searched for races and overruns; try a smaller one");
+    try {
+      machine.run(units.items_of(unit));
+    } catch (const Stop& stop) {
+      if (stop.kind != Stop::Kind::Tangled) throw;
+      // Of its many ways, the one that real numbers take.
+      machine.use(*arithmetics[1]);
+      try {
+        machine.run(units.items_of(unit));
+      } catch (const Stop& on_that_way) {
+        throw Stop(Stop::Kind::Doubtful, on_that_way.what());
+      }
+      machine.use(*arithmetics[0]);
+    }
+    add_steps(steps, machine.steps(), settings);
+  }
+  return machine.storage().observed();
 }
 
 }  // namespace clgauge::evaluator

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 
 #include "reference/evaluator/machine.hpp"
 #include "reference/evaluator/output.hpp"
@@ -24,9 +25,11 @@ class Units {
 };
 
 struct EvaluationSettings {
-  std::uint64_t items = 0;  // how many to evaluate; 0 for as many as kMostSteps allow
+  std::uint64_t items = 0;  // how many to evaluate; 0 for as many as time allows
   bool excuses_breaches = false;
   std::function<void()> heartbeat{};
+  std::set<std::size_t> units{};  // if there are any, just these are evaluated
+  Truths truths = Truths::Screened;
 };
 
 struct Evaluation {
@@ -34,10 +37,17 @@ struct Evaluation {
   std::uint64_t items = 0;      // that were evaluated to their end
   std::uint64_t tangled_items = 0;
   std::string tangle{};  // why the first of those was given up
+  std::uint64_t steps = 0;
+  Observations observed{};
+  EvaluationSettings settings{};  // that it was made with
 };
 
-// Throws Stop.
+// Both throw Stop.
 Evaluation evaluate(const Program& program, const Launch& launch, const Licence& licence,
                     const EvaluationSettings& settings);
+
+// Looks for undefined behaviour in every work-item, of which `sample` has some.
+Observations survey(const Program& program, const Launch& launch, const Licence& licence,
+                    const Evaluation& sample);
 
 }  // namespace clgauge::evaluator

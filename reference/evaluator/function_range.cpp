@@ -8,7 +8,7 @@
 #include <unordered_map>
 
 #include "reference/derived.hpp"
-#include "reference/evaluator/quick_truth.hpp"
+#include "reference/evaluator/tokens.hpp"
 #include "reference/verdict.hpp"
 
 namespace clgauge::evaluator {
@@ -71,8 +71,9 @@ Samples samples_of(const Floats& range, Shape shape, const Format& type) {
 
 class Enclosure {
  public:
-  Enclosure(const Rule& rule, const std::array<Floats, kMaxArity>& arguments)
+  Enclosure(const Rule& rule, const std::array<Floats, kMaxArity>& arguments, Truths truths)
       : rule_(rule),
+        truths_(truths),
         function_(*rule.function),
         format_(rule.result_format()),
         arguments_(arguments),
@@ -90,6 +91,7 @@ class Enclosure {
     const bool is_box = samples[0].size() * samples[1].size() * samples[2].size() > 1;
     if (is_box && !fill_between_samples()) found_.range = Floats::anything();
     if (is_box && tolerance_ > 0) include_within(found_.truth, tolerance_);
+    if (!is_ever_defined_) found_.marks |= has_result_ ? kCustomary : kBreach;
     return found_;
   }
 
@@ -98,8 +100,25 @@ class Enclosure {
     return judge(rule_, call, got, truth).outcome;
   }
 
+  void note_domain(const Call& call, Real truth) {
+    const bool has_nan =
+        std::ranges::any_of(call.arguments, [](double v) { return std::isnan(v); });
+    const bool is_reduced = function_.family == Family::Native || function_.family == Family::Half;
+    const bool is_outside = !function_.is_defined_at(call) ||
+                            std::fabs(call.x()) > function_.largest_argument ||
+                            (is_reduced && function_.operation == "powr" && call.x() < 0) ||
+                            (function_.family == Family::Native && std::isnan(truth) && !has_nan);
+    // A minimum that starts from infinity, or an extrapolation, follows the formula everywhere.
+    const bool is_customary = !has_nan && is_among(function_.operation, "min max mix");
+    if (is_outside && !is_customary) found_.marks |= kUndefined;
+    has_result_ |= !is_outside || is_customary;
+    is_ever_defined_ |= !is_outside;
+  }
+
   void take(const Call& call) {
-    const Real truth = decisive_truth(function_, call);
+    const Real truth =
+        truths_ == Truths::Mpfr ? function_.truth(call) : decisive_truth(function_, call);
+    note_domain(call, truth);
     const double nearest = format_.round(truth);
     const bool has_bound = rule_.bound.kind != Bound::Kind::None || function_.is_prescribed(call);
     const bool covered = has_bound && outcome(call, nearest, truth) != Outcome::Unchecked;
@@ -231,6 +250,7 @@ class Enclosure {
   }
 
   const Rule& rule_;
+  Truths truths_;
   const Function& function_;
   const Format& format_;
   const std::array<Floats, kMaxArity>& arguments_;
@@ -239,12 +259,16 @@ class Enclosure {
   Real tolerance_ = 0;  // the largest at any sample
   std::optional<Real> piece_;
   bool jumps_ = false;
+  // At some sample.
+  bool is_ever_defined_ = false;
+  bool has_result_ = false;
 };
 
 }  // namespace
 
-FunctionRange function_range(const Rule& rule, const std::array<Floats, kMaxArity>& arguments) {
-  return Enclosure(rule, arguments).enclose();
+FunctionRange function_range(const Rule& rule, const std::array<Floats, kMaxArity>& arguments,
+                             Truths truths) {
+  return Enclosure(rule, arguments, truths).enclose();
 }
 
 void allow_flushing(Floats& range, const Interval& exact, const Rule& rule) {

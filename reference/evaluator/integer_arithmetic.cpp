@@ -11,9 +11,11 @@ Value checked(const Instruction& instruction, const WholeRange& exact) {
   const WholeRange limits = limits_of(instruction.type);
   if (!instruction.must_not_overflow || (exact.low >= limits.low && exact.high <= limits.high))
     return {patterns_of(exact, instruction.type)};
-  Value undefined = any_integer(instruction.type);
-  if (exact.low > limits.high || exact.high < limits.low) undefined.marks = kBreach;
-  return undefined;
+  const bool is_certain = exact.low > limits.high || exact.high < limits.low;
+  // Compilers wrap the lanes of a vector.
+  if (instruction.is_on_vectors)
+    return {patterns_of(exact, instruction.type), is_certain ? kCustomary : Marks{0}};
+  return {Integers{0, instruction.type.mask()}, is_certain ? kBreach : kUndefined};
 }
 
 WholeRange resized(WholeRange x, const Instruction& instruction) {
@@ -63,12 +65,15 @@ Value called(const Instruction& instruction, const Values& operands) {
   };
   const std::optional<Bits> low = at(x.low);
   const std::optional<Bits> high = x.low == x.high ? low : at(x.high);
-  return low && high
-             ? Value{Integers{*low & result_type.mask(), (*high - *low) & result_type.mask()}}
-             : any_integer(result_type);
+  if (!low || !high) return undefined_integer(result_type, !low && !high);
+  return {Integers{*low & result_type.mask(), (*high - *low) & result_type.mask()}};
 }
 
 }  // namespace
+
+Value undefined_integer(Scalar type, bool is_certain) {
+  return {Integers{0, type.mask()}, is_certain ? Marks{kUndefined | kBreach} : kUndefined};
+}
 
 WholeRange limits_of(Scalar type) {
   const Wide low = type.is_signed ? -Wide{type.mask() / 2} - 1 : 0;

@@ -13,6 +13,8 @@ struct WholeRange {
   Wide high;
 };
 
+Value undefined_integer(Scalar type, bool is_certain);
+
 WholeRange limits_of(Scalar type);
 WholeRange numbers_in(const Integers& range, Scalar type);
 Integers patterns_of(const WholeRange& range, Scalar type);
@@ -22,7 +24,7 @@ Integers truth_of(int possible_relations, std::int64_t wanted);
 
 // Whether the opcode gives useful results for operands that are not exact.
 bool accepts_ranges(Opcode opcode);
-// Marks with kBreach a result that certainly overflowed where it must not.
+// Its marks say if the language does not define it.
 Value integer_result(const Instruction& instruction, const Values& operands);
 
 }  // namespace clgauge::evaluator

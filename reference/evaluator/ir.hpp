@@ -20,6 +20,8 @@ struct IrType {
   std::size_t alignment = 1;
   std::vector<const IrType*> members{};  // or the one element type
   std::vector<std::size_t> offsets{};    // of a struct's members
+  bool is_pointer = false;
+  Record record = 0;  // of a struct that the source declares
 
   [[nodiscard]] bool fits_registers() const { return kind == Kind::Scalar || kind == Kind::Vector; }
   [[nodiscard]] bool has_member(std::size_t index) const {

@@ -2,8 +2,10 @@
 #include <algorithm>
 #include <ranges>
 #include <set>
+#include <utility>
 
 #include "reference/evaluator/builtins.hpp"
+#include "reference/evaluator/operand_order.hpp"
 #include "reference/evaluator/operations.hpp"
 #include "reference/evaluator/stop.hpp"
 
@@ -24,22 +26,25 @@ class Inliner {
 
   Lanes inline_with(const std::vector<Lanes>& arguments) {
     if (++context_.depth > kDeepestCall) throw Stop(Stop::Kind::Unsupported, "recursion");
+    const Block caller = out_.block();
+    out_.enter(source_blocks_[""] = out_.new_block(caller));
+    const std::size_t first_object = context_.program.objects.size();
     returned_ = fresh(*function_.returns);
     bind_parameters(arguments);
     find_register_variables();
+    find_restrict_pointers();
     for (const IrBlock& block : function_.blocks) {
       labels_[block_ = block.label] = out_.position();
-      for (const IrInstruction& instruction : block.instructions) {
-        if (!instruction.location.empty())
-          out_.move_to(context_.debug.location(instruction.location));
-        out_.set_relaxed(instruction.is_relaxed);
-        Lanes result = lower_instruction(instruction);
-        if (!instruction.result.empty()) scope_.values[instruction.result] = std::move(result);
-      }
+      order_.start_block();
+      for (const IrInstruction& instruction : block.instructions) take(instruction);
     }
     labels_[""] = out_.position();
     for (const auto& [jump, label] : jumps_)
       context_.program.code[jump].immediate = static_cast<std::int64_t>(labels_.at(label));
+    if (!restrict_pointers_.empty())
+      out_.append(
+          {.opcode = Opcode::Release, .immediate = static_cast<std::int64_t>(first_object)});
+    out_.enter(caller);
     --context_.depth;
     return returned_;
   }
@@ -49,7 +54,51 @@ class Inliner {
   struct Variable {
     std::size_t object = 0;
     std::vector<Register> registers;
+    bool is_set = false;  // by an earlier instruction
   };
+
+  void move_to(const IrInstruction& instruction) {
+    if (instruction.location.empty()) return;
+    out_.move_to(context_.debug.location(instruction.location));
+    out_.enter(block_around(instruction.location));
+  }
+
+  Block block_around(std::string_view node) {
+    const std::string braces = context_.debug.block_around(node);
+    // Until it is known, a block that claims to be inside itself is outside all.
+    const auto [entry, is_new] = source_blocks_.try_emplace(braces);
+    if (is_new) entry->second = out_.new_block(block_around(braces));
+    return entry->second;
+  }
+
+  void take(const IrInstruction& instruction) {
+    move_to(instruction);
+    out_.set_relaxed(instruction.is_relaxed);
+    if (!instruction.result.empty() && gives_signed_vector(instruction))
+      scope_.signed_vectors.insert(instruction.result);
+    const IrFunction* const helper =
+        instruction.form == Form::Call ? context_.reader.function(instruction.name) : nullptr;
+    std::optional<Inliner> callee;
+    Lanes result =
+        helper != nullptr
+            ? callee.emplace(context_, *helper).inline_with(scope_.operands_of(instruction))
+            : lower_instruction(instruction);
+    if (!instruction.result.empty()) scope_.values[instruction.result] = std::move(result);
+    if (!order_.matters_at(instruction, callee ? &callee->order_ : nullptr)) return;
+    move_to(instruction);
+    out_.doubt("relies on the order in which operands are evaluated, which is unspecified");
+  }
+
+  [[nodiscard]] bool gives_signed_vector(const IrInstruction& instruction) const {
+    const auto is_signed = [&](const IrValue& value) {
+      return scope_.signed_vectors.contains(value.name);
+    };
+    if (instruction.name.contains("convert_")) return !instruction.name.contains("convert_u");
+    if (instruction.form == Form::Binary)
+      return std::ranges::any_of(instruction.operands, is_signed);
+    return instruction.form != Form::Cast && !instruction.name.contains("abs") &&
+           !instruction.operands.empty() && is_signed(instruction.operands[0]);
+  }
 
   Lanes fresh(const IrType& of) {
     if (of.kind != IrType::Kind::Void) require_registers(of);
@@ -86,7 +135,8 @@ class Inliner {
     if ((user.form != Form::Load && user.form != Form::Store) || &operand != &user.operands.back())
       return false;
     const IrType& accessed = user.form == Form::Load ? *user.type : *user.operands[0].type;
-    return accessed.scalar.bits == held.scalar.bits && accessed.size == held.size;
+    return accessed.scalar.bits == held.scalar.bits &&
+           accessed.scalar.floating == held.scalar.floating && accessed.size == held.size;
   }
 
   void find_register_variables() {
@@ -106,6 +156,18 @@ class Inliner {
     for (const auto& [name, of] : candidates) {
       for (std::size_t lane = 0; lane < std::bit_ceil(of->count); ++lane)
         variables_[name].registers.push_back(out_.new_register());
+    }
+  }
+
+  // A kernel's own parameters point to separate buffers.
+  void find_restrict_pointers() {
+    DebugInfo& debug = context_.debug;
+    for (const IrInstruction& instruction :
+         function_.blocks | std::views::transform(&IrBlock::instructions) | std::views::join) {
+      if (instruction.form == Form::Declare &&
+          debug.type(debug.attribute(instruction.name, "type"))->is_restrict &&
+          (context_.depth > 1 || debug.attribute(instruction.name, "arg").empty()))
+        restrict_pointers_.insert(instruction.operands[0].name);
     }
   }
 
@@ -159,7 +221,11 @@ class Inliner {
     describe(object, context_.debug, instruction.name);
     if (variable->second.registers.size() == 1)
       context_.program.variable_names[variable->second.registers[0]] = object.name;
-    if (context_.debug.attribute(instruction.name, "arg").empty()) forget(variable->second);
+    if (has_signed_vector(*object.element)) scope_.signed_vectors.insert(variable->first);
+    object.is_parameter = !context_.debug.attribute(instruction.name, "arg").empty();
+    if (!object.is_parameter) forget(variable->second);
+    // A variable that is returned may be built in the result's place.
+    if (variable->first != "%retval") object.block = block_around(instruction.name);
   }
 
   // Null if the pointer is not to a variable that lives in registers.
@@ -177,14 +243,26 @@ class Inliner {
     if (const auto* const registers = registers_behind(pointer))
       return out_.for_each_lane({Opcode::Move, of.scalar},
                                 {{of.scalar, {registers->begin(), registers->begin() + of.count}}});
-    return out_.load(scope_.lanes_of(pointer)[0], of.scalar, of.count, instruction.alignment);
+    return out_.load(scope_.lanes_of(pointer)[0], of.scalar, of.count, instruction.alignment,
+                     scope_.records[pointer.name]);
   }
 
   void store(const IrInstruction& instruction) {
-    const Lanes stored = scope_.lanes_of(instruction.operands[0]);
+    Lanes stored = scope_.lanes_of(instruction.operands[0]);
     const IrValue& pointer = instruction.operands[1];
-    if (const auto* const registers = registers_behind(pointer)) return assign(*registers, stored);
-    out_.store(scope_.lanes_of(pointer)[0], stored, instruction.alignment);
+    if (restrict_pointers_.contains(pointer.name))
+      stored = out_.for_each_lane(
+          {Opcode::Restrict, kWord, {}, static_cast<std::int64_t>(variables_[pointer.name].object)},
+          {stored});
+    if (const auto* const registers = registers_behind(pointer)) {
+      Variable& variable = variables_[pointer.name];
+      const Object& object = context_.program.objects[variable.object];
+      if (std::exchange(variable.is_set, true) && object.element && object.element->is_const)
+        out_.doubt(std::format("changes {}, which is const", object.name));
+      return assign(*registers, stored);
+    }
+    out_.store(scope_.lanes_of(pointer)[0], stored, instruction.alignment,
+               scope_.records[pointer.name]);
   }
 
   const Lanes& phi_registers(const IrInstruction& phi) {
@@ -237,11 +315,9 @@ class Inliner {
   }
 
   Lanes call(const IrInstruction& instruction) {
-    const std::vector<Lanes> arguments = scope_.operands_of(instruction);
-    if (const IrFunction* const helper = context_.reader.function(instruction.name))
-      return Inliner(context_, *helper).inline_with(arguments);
-    return expand_builtin(out_, {instruction.name.substr(1), arguments, instruction.type->scalar,
-                                 instruction.type->count, instruction.contracts});
+    return expand_builtin(
+        out_, {instruction.name.substr(1), scope_.operands_of(instruction),
+               instruction.type->scalar, instruction.type->count, instruction.contracts});
   }
 
   LoweringContext& context_;
@@ -251,6 +327,9 @@ class Inliner {
   std::map<std::string_view, const IrBlock*> blocks_;
   std::map<std::string_view, Variable> variables_;
   std::set<std::string_view> padding_addresses_;
+  std::set<std::string_view> restrict_pointers_;
+  std::map<std::string, Block> source_blocks_;
+  OperandOrder order_{function_};
   std::map<std::string_view, std::size_t> labels_;  // the empty one is the function's end
   std::vector<std::pair<std::size_t, std::string_view>> jumps_;
   std::string_view block_;
@@ -300,6 +379,24 @@ void drop_idle_loads(Program& program) {
   }
 }
 
+// C99 6.5p8 lets an expression be contracted whole, but an assignment or a call rounds its value.
+void mark_intermediates(Program& program) {
+  const auto is_operator = [](const Instruction& instruction) {
+    return instruction.contracts &&
+           (instruction.opcode == Opcode::Add || instruction.opcode == Opcode::Multiply ||
+            (instruction.opcode == Opcode::Call &&
+             instruction.function->family == Family::Division));
+  };
+  std::vector<bool> is_rounded(program.registers.size());
+  for (Instruction& instruction : program.code | std::views::reverse) {
+    instruction.is_intermediate =
+        (is_operator(instruction) || instruction.opcode == Opcode::Negate) &&
+        !is_rounded[instruction.result];
+    if (is_operator(instruction) || instruction.is_intermediate) continue;
+    for (const Register operand : instruction.operands) is_rounded[operand] = true;
+  }
+}
+
 }  // namespace
 
 Program lower(std::string_view ir, const std::string& kernel) {
@@ -322,6 +419,8 @@ Program lower(std::string_view ir, const std::string& kernel) {
   }
   context.out.append({Opcode::Return});
   drop_idle_loads(context.program);
+  mark_intermediates(context.program);
+  context.program.has_unions = ir.contains("DW_TAG_union_type");
   return std::move(context.program);
 }
 

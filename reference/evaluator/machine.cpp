@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "reference/evaluator/integer_arithmetic.hpp"
-#include "reference/evaluator/stop.hpp"
+#include "reference/evaluator/undefined_results.hpp"
 #include "reference/formatting.hpp"
 
 namespace clgauge::evaluator {
@@ -23,6 +23,14 @@ bool is_wide(const Value& value) {
                            is_too_wide(range->high - range->low, range->magnitude())));
   const auto* const whole = std::get_if<Integers>(&value.content);
   return whole != nullptr && whole->span > kWidestPin;
+}
+
+Value value_of(const Pointer& pointer) { return {Integers{pointer.address, 0, pointer.reach}}; }
+
+bool divides_vectors(const Instruction& instruction) {
+  return instruction.is_on_vectors &&
+         (instruction.operation == find_integer_operation("divide") ||
+          instruction.operation == find_integer_operation("remainder"));
 }
 
 // A result has its operands' marks, and the place where the first wide one grew.
@@ -85,7 +93,7 @@ bool Machine::meet_at_barrier(std::vector<std::vector<Path>>& items) {
       storage_.refuse(first_waits ? first : path,
                       program_.code[first_waits ? first.next : path.next].location,
                       "waits at a barrier that another work-item of its group does not reach",
-                      first.certain && path.certain);
+                      first.certain && path.certain ? Stop::Kind::Invalid : Stop::Kind::Doubtful);
     }
   }
   if (stop.opcode == Opcode::Return) return false;
@@ -123,9 +131,25 @@ Bits Machine::decide(Path& path, const Instruction& instruction, std::size_t ope
   if (value.is_unwritten()) storage_.refuse_unwritten(path, value, instruction.location);
   const std::optional<Bits> bits = pin(path, instruction.operands[operand], type);
   if (!bits)
-    storage_.refuse(path, instruction.location, "uses an index that could be out of bounds", false);
-  path.steering |= value.marks & (kRearranged | kUnpromised | kBreach);
+    storage_.refuse(path, instruction.location, "uses an index that could be out of bounds",
+                    Stop::Kind::Doubtful);
+  path.steering |=
+      value.marks & (kRearranged | kUnpromised | kBreach | kUndefined | kExtreme | kDisputed);
   return *bits;
+}
+
+Pointer Machine::pointer_in(Path& path, const Instruction& instruction, std::size_t operand) {
+  const Address address = decide(path, instruction, operand, kWord);
+  return {address, path.registers[instruction.operands[operand]].integers(kWord).reach};
+}
+
+void Machine::offset(Path& path, const Instruction& instruction) {
+  const auto index = static_cast<Bits>(
+      numbers_in({decide(path, instruction, 1, instruction.type)}, instruction.type.with_sign(true))
+          .low);
+  Pointer moved = offset_by(instruction, pointer_in(path, instruction, 0), index);
+  moved.reach.has_strayed |= !storage_.is_in_range(moved.address);
+  path.registers[instruction.result] = value_of(moved);
 }
 
 void Machine::execute(Path& path, const Instruction& instruction) {
@@ -143,16 +167,22 @@ void Machine::execute(Path& path, const Instruction& instruction) {
                         ? x
                         : instruction.operands[decide(path, instruction, 0, kBool) != 0 ? 1 : 2]];
       break;
-    case Opcode::Offset: {
-      const auto index =
-          static_cast<Bits>(numbers_in({decide(path, instruction, 1, instruction.type)},
-                                       instruction.type.with_sign(true))
-                                .low);
-      registers[instruction.result] = {
-          Integers{decide(path, instruction, 0, kWord) + index * instruction.immediate}};
+    case Opcode::Offset: offset(path, instruction); break;
+    case Opcode::Restrict: {
+      Pointer value = pointer_in(path, instruction, 0);
+      path.restrictions.assign(static_cast<RestrictPointer>(instruction.immediate), value);
+      registers[instruction.result] = value_of(value);
       break;
     }
+    case Opcode::Release:
+      path.restrictions.release(static_cast<RestrictPointer>(instruction.immediate));
+      break;
+    case Opcode::Doubt:
+      storage_.doubt(path, instruction.location, program_.notes[instruction.note]);
+      break;
     case Opcode::Expose:
+      storage_.doubt(path, instruction.location,
+                     "takes an address as an integer, which is implementation-defined");
       registers[instruction.result] = {
           Integers{decide(path, instruction, 0, kWord) & instruction.result_type.mask()},
           kUnpromised};
@@ -211,11 +241,17 @@ void Machine::calculate(Path& path, const Instruction& instruction) {
     if (!is_floating && !accepts_ranges(instruction.opcode)) pin(path, first, instruction.type);
   }
   if ((provenance.marks & kPerhapsUnwritten) != 0)
-    storage_.refuse(path, instruction.location, "uses memory that nothing has written", false);
+    storage_.refuse(path, instruction.location, "uses memory that nothing has written",
+                    Stop::Kind::Doubtful);
 
-  Value result = is_floating ? arithmetic_.apply(instruction, operands)
+  if (instruction.is_on_pointers) relate_pointers(path, instruction, operands);
+
+  Value result = is_floating ? arithmetic_->apply(instruction, operands)
                              : integer_result(instruction, operands);
-  if ((result.marks & kBreach) != 0) note_breach(path, instruction);
+  if ((result.marks & kUndefined) != 0 && divides_vectors(instruction))
+    path.steering |= mark_of(Dispute::SpoiledLane);
+  if ((result.marks & (kBreach | kCustomary)) != 0)
+    note_breach(path, instruction, operands, result);
   inherit(result, provenance);
   if (result.origin == 0) result.origin = instruction.location;
   if (!is_wide(result)) result.origin = 0;
@@ -224,17 +260,47 @@ void Machine::calculate(Path& path, const Instruction& instruction) {
     path.steps += kStepsPerCall;
 }
 
-void Machine::note_breach(const Path& path, const Instruction& instruction) const {
-  if (settings_.excuses_breaches) return;
-  storage_.refuse(path, instruction.location,
-                  instruction.opcode < Opcode::IntegerAdd
-                      ? "computes with a NaN or an infinity, which -cl-finite-math-only (part of "
-                        "-cl-fast-relaxed-math) rules out"
-                      : "overflows a signed integer");
+void Machine::note_breach(const Path& path, const Instruction& instruction, const Values& operands,
+                          Value& result) {
+  const bool is_customary = (result.marks & (kCustomary | kBreach)) == kCustomary;
+  result.marks &= ~kCustomary;
+  if (settings_.excuses_breaches) {
+    result.marks |= kBreach;
+    return;
+  }
+  const UndefinedResult cause = undefined_result(instruction, operands);
+  if (is_customary) {
+    if (storage_.observed().doubt.empty())
+      storage_.doubt(path, instruction.location, "uses " + complaint_about(program_, cause));
+  } else if ((result.marks & kUndefined) != 0) {
+    result = {Unwritten{0, cause}, kComputed};
+  } else if (instruction.opcode >= Opcode::IntegerAdd) {
+    storage_.refuse(path, instruction.location, "overflows a signed integer");
+  } else {
+    storage_.refuse(
+        path, instruction.location,
+        std::format(
+            "computes with a NaN or an infinity{}, which -cl-finite-math-only "
+            "(part of -cl-fast-relaxed-math) rules out",
+            instruction.opcode == Opcode::Call ? " in " + operation_text(program_, cause) : ""),
+        Stop::Kind::BrokenPromise);
+  }
+}
+
+void Machine::relate_pointers(const Path& path, const Instruction& instruction,
+                              const Values& operands) {
+  const Integers x = operands[0]->integers(kWord);
+  const Integers y = operands[1]->integers(kWord);
+  if (object_at(x.first) != object_at(y.first))
+    storage_.refuse(path, instruction.location,
+                    "orders or subtracts pointers into different objects");
+  if (x.reach.has_strayed || y.reach.has_strayed)
+    storage_.doubt(path, instruction.location,
+                   "uses a pointer that has been out of bounds, which is undefined");
 }
 
 void Machine::access(Path& path, const Instruction& instruction) {
-  const Address address = decide(path, instruction, 0, kWord) + instruction.immediate;
+  const Pointer address = pointer_in(path, instruction, 0) + instruction.immediate;
   const Value& second = path.registers[instruction.operands[1]];
   if (instruction.opcode == Opcode::Load) {
     path.registers[instruction.result] =
@@ -242,7 +308,7 @@ void Machine::access(Path& path, const Instruction& instruction) {
   } else if (instruction.opcode == Opcode::Store) {
     storage_.store(path, instruction, address, instruction.type, second);
   } else if (instruction.opcode == Opcode::Copy) {
-    storage_.copy(path, instruction, address, decide(path, instruction, 1, kWord),
+    storage_.copy(path, instruction, address, pointer_in(path, instruction, 1),
                   decide(path, instruction, 2, kWord));
   } else {
     const Bits bytes = decide(path, instruction, 2, kWord);

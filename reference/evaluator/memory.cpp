@@ -51,10 +51,13 @@ void Layer::absorb(Layer& other) {
   other.cells_.clear();
 }
 
-Value MemoryView::load(Address address, Scalar type) const {
+const Layer::Cells::value_type* MemoryView::overlap(Address address, std::size_t bytes) const {
+  const auto* const hit = near.overlap(address, bytes);
+  return hit != nullptr ? hit : far.overlap(address, bytes);
+}
+
+Value MemoryView::load(Address address, Scalar type, const Layer::Cells::value_type* hit) const {
   const std::size_t bytes = type.bytes();
-  const auto* hit = near.overlap(address, bytes);
-  if (hit == nullptr) hit = far.overlap(address, bytes);
   if (hit == nullptr) {
     if (initial.empty()) return {Unwritten{address}};
     Bits bits = 0;
@@ -79,8 +82,7 @@ Value MemoryView::load(Address address, Scalar type) const {
 
 Scalar MemoryView::piece_at(Address address, std::size_t room) const {
   constexpr Scalar kCommonest{32};
-  const auto* hit = near.overlap(address, kCommonest.bytes());
-  if (hit == nullptr) hit = far.overlap(address, kCommonest.bytes());
+  const auto* const hit = overlap(address, kCommonest.bytes());
   const Scalar piece = hit == nullptr ? kCommonest : hit->second.type;
   const bool starts_here = hit == nullptr ? address % piece.bytes() == 0 : hit->first == address;
   return starts_here && piece.bytes() <= room ? piece : kByte;

@@ -15,6 +15,7 @@ struct Cell {
   std::uint32_t writer = 0;  // the work-item's linear id
   // If rounding could send a branch either way: what each way wrote. `value` holds them all.
   std::vector<Value> choices{};
+  const Instruction* store = nullptr;  // that wrote it, if one did
 };
 
 // Cells never overlap.
@@ -41,7 +42,12 @@ struct MemoryView {
   const Layer& far;
   std::span<const std::byte> initial;  // of the object; empty if nothing wrote it
 
-  [[nodiscard]] Value load(Address address, Scalar type) const;
+  // The first cell that overlaps those bytes, if any.
+  [[nodiscard]] const Layer::Cells::value_type* overlap(Address address, std::size_t bytes) const;
+  [[nodiscard]] Value load(Address address, Scalar type) const {
+    return load(address, type, overlap(address, type.bytes()));
+  }
+  [[nodiscard]] Value load(Address address, Scalar type, const Layer::Cells::value_type* hit) const;
   // The type of the piece at `address` that a copy of `room` bytes should take whole.
   [[nodiscard]] Scalar piece_at(Address address, std::size_t room) const;
 };

@@ -1,6 +1,7 @@
 #include "reference/evaluator/operations.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace clgauge::evaluator {
 namespace {
@@ -24,10 +25,17 @@ bool subtracts_pointers(const IrInstruction& instruction) {
   return instruction.result.starts_with("%sub.ptr.");
 }
 
+// For the operands of an integer operation that may have no result.
+std::string format_of(std::string_view opcode) {
+  static const std::map<std::string_view, char> signs{
+      {"add", '+'}, {"sub", '-'}, {"mul", '*'}, {"srem", '%'}, {"urem", '%'}};
+  return std::format("{{}} {} {{}}", signs.contains(opcode) ? signs.at(opcode) : '/');
+}
+
 class OperationLowerer {
  public:
   OperationLowerer(Scope& scope, const IrInstruction& source)
-      : program_(scope.context.program), out_(scope.context.out), source_(source) {
+      : scope_(scope), program_(scope.context.program), out_(scope.context.out), source_(source) {
     for (IrValue operand : source.operands) {
       if (operand.kind == IrValue::Kind::AddressValue && subtracts_pointers(source))
         operand.kind = IrValue::Kind::Address;
@@ -57,28 +65,38 @@ class OperationLowerer {
     return program_.registers[value[lane]].exact_bits(value.type);
   }
 
+  // One step into `outer`, which then becomes the type that it selects.
+  Instruction step_into(const IrType*& outer, Register address, const Lanes& position) {
+    const bool is_member = outer->kind == IrType::Kind::Struct;
+    const std::size_t member = is_member ? known(position).value_or(outer->count) : 1;
+    if (!outer->has_member(member))
+      throw Stop(Stop::Kind::Unsupported, "an index that selects no member");
+    scope_.records[source_.result] = outer->record;
+    const IrType& whole = *std::exchange(outer, &outer->member(member));
+    const std::size_t extent = is_member ? outer->size : whole.size;
+    // An array of one element or none stands for a longer one, in a struct's last member.
+    const bool is_bounded = extent - 1 < UINT32_MAX && (is_member || whole.count > 1);
+    const Part part = is_member ? Part::Member : Part::Element;
+    return {.opcode = Opcode::Offset,
+            .type = position.type,
+            .operands = {address, is_member ? out_.integer(1) : position[0]},
+            .immediate = static_cast<std::int64_t>(whole.offset_of(member)),
+            .result_type = kWord,
+            .part = is_bounded ? part : Part::None,
+            .extent = static_cast<std::uint32_t>(extent)};
+  }
+
   Lanes index() {
     const IrType* inner = source_.type;
     Register address = operands_[0][0];
-    for (std::size_t i = 1; i < operands_.size(); ++i) {
-      Register position = operands_[i][0];
-      std::size_t bytes = inner->size;
-      if (i > 1) {
-        const bool is_member = inner->kind == IrType::Kind::Struct;
-        const std::size_t member = is_member ? known(operands_[i]).value_or(inner->count) : 1;
-        if (!inner->has_member(member))
-          throw Stop(Stop::Kind::Unsupported, "an index that selects no member");
-        bytes = inner->offset_of(member);
-        inner = &inner->member(member);
-        if (is_member) position = out_.integer(1);
-      }
-      if (bytes != 0 && position != 0)
-        address = out_.compute({Opcode::Offset,
-                                operands_[i].type,
-                                {address, position},
-                                static_cast<std::int64_t>(bytes),
-                                kWord});
-    }
+    if (operands_.size() > 1 && operands_[1][0] != 0)
+      address = out_.compute({Opcode::Offset,
+                              operands_[1].type,
+                              {address, operands_[1][0]},
+                              static_cast<std::int64_t>(inner->size),
+                              kWord});
+    for (std::size_t i = 2; i < operands_.size(); ++i)
+      address = out_.compute(step_into(inner, address, operands_[i]));
     return {kWord, {address}};
   }
 
@@ -103,7 +121,11 @@ class OperationLowerer {
         .opcode = operations.contains(name) ? IntegerCall : opcodes.at(name),
         .type = operands_[0].type.with_sign(!is_among(name, "udiv urem lshr shl")),
         .contracts = source_.contracts,
-        .must_not_overflow = source_.must_not_overflow};
+        .must_not_overflow =
+            source_.must_not_overflow ||
+            (operands_[0].size() > 1 && scope_.signed_vectors.contains(source_.result)),
+        .is_on_pointers = subtracts_pointers(source_) && name == "sub"};
+    if (!instruction.type.floating) instruction.note = out_.new_note(format_of(name));
     if (instruction.opcode == IntegerCall)
       instruction.operation = find_integer_operation(operations.at(name));
     if (name == "fdiv") instruction.function = find_function("divide");
@@ -114,12 +136,14 @@ class OperationLowerer {
 
   Lanes compare() {
     const Scalar compared = operands_[0].type.with_sign(source_.name[0] == 's');
-    return out_.for_each_lane({compared.floating ? Opcode::Compare : Opcode::IntegerCompare,
-                               compared,
-                               {},
-                               relations_in(source_.name, compared.floating),
-                               kBool},
-                              operands_);
+    return out_.for_each_lane(
+        {.opcode = compared.floating ? Opcode::Compare : Opcode::IntegerCompare,
+         .type = compared,
+         .immediate = relations_in(source_.name, compared.floating),
+         .result_type = kBool,
+         .is_on_pointers =
+             source_.operands[0].type->is_pointer && !is_among(source_.name, "eq ne")},
+        operands_);
   }
 
   Lanes cast() {
@@ -179,6 +203,7 @@ class OperationLowerer {
     return shuffled;
   }
 
+  Scope& scope_;
   const Program& program_;
   Assembler& out_;
   const IrInstruction& source_;

@@ -56,6 +56,13 @@ double Output::width() const {
   return widest;
 }
 
+void Output::widen(Real margin, Bits got) {
+  if (!type.floating) return;
+  const Format& format = type.format();
+  const Floats wide{format.round(bounds().low - margin), format.round(bounds().high + margin)};
+  if (wide.has_numbers() && !wide.contains(format.decode(got))) choices = {{wide}};
+}
+
 OutputReader::OutputReader(const Program& program, const Launch& launch) : program_(program) {
   for (std::size_t i = 0; i < launch.arguments.size(); ++i)
     leaves_.push_back(leaves_of(program.signature.parameters[i].element()));

@@ -24,6 +24,9 @@ struct Output {
   [[nodiscard]] Interval bounds() const;
   // Of the widest choice; infinite if that leaves open whether there is a number at all.
   [[nodiscard]] double width() const;
+
+  // Permits that much more on either side, unless `got` would then be permitted.
+  void widen(Real margin, Bits got);
 };
 
 // The number of that type at `bytes`.

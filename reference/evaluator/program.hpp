@@ -37,17 +37,20 @@ enum class Opcode : std::uint8_t {
   IntegerCall,  // of `operation`
   // Data.
   Move,
-  Select,  // x ? y : z
-  Offset,  // the address x plus y times `immediate`
-  Expose,  // an address as an integer, which no device need agree with
-  Load,    // from x plus `immediate`
-  Store,   // y at x plus `immediate`
-  Copy,    // z bytes from y to x
-  Fill,    // z bytes of y at x
+  Select,    // x ? y : z
+  Offset,    // the address x plus y times `immediate`
+  Restrict,  // x, as the value of the restrict pointer that is object `immediate`
+  Release,   // the restrict pointers from object `immediate` on end their lives
+  Expose,    // an address as an integer, which no device need agree with
+  Load,      // from x plus `immediate`
+  Store,     // y at x plus `immediate`
+  Copy,      // z bytes from y to x
+  Fill,      // z bytes of y at x
   Forget,  // the variable that is object `immediate` starts its life, in `lanes` registers or else
            // in memory
   WorkItem,  // the Query in `immediate`, of dimension x
   // Control.
+  Doubt,   // the kernel relies on what `note` says
   Jump,    // to `immediate`
   Branch,  // to `immediate` if x
   Barrier,
@@ -70,6 +73,12 @@ enum class Query : std::uint8_t {
   LocalLinearId
 };
 
+// What an Offset selects, and so must stay within.
+enum class Part : std::uint8_t { None, Member, Element };
+
+// A pair of braces in one call of a function; 0 is outside all. An outer one has a lower number.
+using Block = std::uint32_t;
+
 struct Instruction {
   Opcode opcode;
   Scalar type{};  // of the operands
@@ -89,6 +98,14 @@ struct Instruction {
   const Function* function = nullptr;
   IntegerOperation* operation = nullptr;
   std::string_view name{};
+  bool is_intermediate = false;  // only another operation of its expression uses the result
+  bool is_on_pointers = false;   // an ordering or a difference
+  bool is_on_vectors = false;
+  Part part = Part::None;
+  Record record = 0;         // whose member it loads or stores
+  std::uint32_t extent = 0;  // the bytes of that part's member or array
+  std::uint32_t note = 0;    // also, of an integer operation, a format for its operands
+  Block block = 0;
 };
 
 // A variable or a kernel's argument.
@@ -99,6 +116,8 @@ struct Object {
   SharedType element{};  // if known
   bool is_array = false;
   std::optional<std::vector<std::byte>> initial{};
+  bool is_parameter = false;
+  Block block = 0;  // in which it lives
 };
 
 // Object 0 is what null points to; the arguments follow.
@@ -111,6 +130,9 @@ struct Program {
   std::vector<Object> objects{};
   std::vector<std::string> locations{};
   std::map<Register, std::string> variable_names{};
+  std::vector<std::string> notes{};
+  std::vector<Block> outer_blocks{0};  // of each block
+  bool has_unions = false;
 };
 
 // Throws Stop if the kernel uses what the evaluator does not model.

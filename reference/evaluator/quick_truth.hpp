@@ -5,6 +5,8 @@
 
 namespace clgauge::evaluator {
 
+enum class Truths : std::uint8_t { Screened, Mpfr };
+
 // Good to 60 bits.
 Real approximate_truth(const Function& function, const Call& call);
 

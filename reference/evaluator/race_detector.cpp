@@ -10,10 +10,11 @@ bool is_unordered(const Access& earlier, const Access& later) {
 
 }  // namespace
 
-std::optional<Access> RaceDetector::read(Address address, std::size_t bytes, const Access& access) {
+std::optional<Race> RaceDetector::read(Address address, std::size_t bytes, const Access& access) {
   for (Address part = address; part < address + bytes; part += granule_) {
     History& history = histories_[part];
-    if (is_unordered(history.writer, access)) return history.writer;
+    if (is_unordered(history.writer, access) && history.repeater != access.item)
+      return Race{history.writer};
     // A reader from another group stays unordered for good, so it is the one to keep.
     const bool keeps_other =
         history.other_reader.item != Access::kNobody && history.other_reader.group != access.group;
@@ -23,19 +24,27 @@ std::optional<Access> RaceDetector::read(Address address, std::size_t bytes, con
   return std::nullopt;
 }
 
-std::optional<Access> RaceDetector::write(Address address, std::size_t bytes, const Access& access,
-                                          Bits value) {
+std::optional<Race> RaceDetector::write(Address address, std::size_t bytes, const Access& access,
+                                        Bits value) {
+  std::optional<Race> harmless;
   for (Address part = address; part < address + bytes; part += granule_) {
     History& history = histories_[part];
-    const bool has_rival = is_unordered(history.writer, access);
-    if (has_rival && history.value != value) return history.writer;
-    for (const Access& reader : {history.reader, history.other_reader}) {
-      if (is_unordered(reader, access)) return reader;
+    if (is_unordered(history.writer, access)) {
+      if (history.value != value) return Race{history.writer};
+      if (is_unordered(history.earlier_reader, access)) return Race{history.earlier_reader};
+      history.repeater = access.item;
+      harmless = Race{history.writer, true};
+      continue;
     }
-    if (!has_rival) history.writer = access;
+    for (const Access& reader : {history.reader, history.other_reader}) {
+      if (is_unordered(reader, access)) return Race{reader};
+    }
+    history.writer = access;
+    history.earlier_reader = history.reader;
+    history.repeater = Access::kNobody;
     history.value = value;
   }
-  return std::nullopt;
+  return harmless;
 }
 
 }  // namespace clgauge::evaluator

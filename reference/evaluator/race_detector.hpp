@@ -17,15 +17,19 @@ struct Access {
   bool certain = true;  // it does not depend on how a rounding went
 };
 
+struct Race {
+  Access other;  // the earlier one
+  bool stores_same_value = false;
+};
+
 class RaceDetector {
  public:
   // No access is smaller than `granule` bytes, or less aligned.
   explicit RaceDetector(std::size_t granule) : granule_(granule) {}
 
-  // Each returns the earlier access that this one races with, if any.
-  std::optional<Access> read(Address address, std::size_t bytes, const Access& access);
-  // Writes of one and the same value do no harm; `value` is a hash of it.
-  std::optional<Access> write(Address address, std::size_t bytes, const Access& access, Bits value);
+  std::optional<Race> read(Address address, std::size_t bytes, const Access& access);
+  // `value` is a hash of what is written.
+  std::optional<Race> write(Address address, std::size_t bytes, const Access& access, Bits value);
 
   [[nodiscard]] std::size_t size() const { return histories_.size(); }
   void clear() { histories_.clear(); }
@@ -33,8 +37,10 @@ class RaceDetector {
  private:
   struct History {
     Access writer;
-    Access reader;        // the latest
-    Access other_reader;  // one that no barrier orders before it
+    Access reader;                             // the latest
+    Access other_reader;                       // one that no barrier orders before it
+    Access earlier_reader;                     // the last before `writer`, so it saw another value
+    std::uint32_t repeater = Access::kNobody;  // the last to store that value too
     Bits value = 0;
   };
 

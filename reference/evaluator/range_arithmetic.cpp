@@ -45,8 +45,22 @@ double quantum_of(double value) {
 }
 
 Floats negated(const Floats& x) {
-  return {
-      -x.high, -x.low, x.nan, x.terms, x.mass, x.quantum, {-x.unrounded.high, -x.unrounded.low}};
+  Floats opposite = x;
+  opposite.low = -x.high;
+  opposite.high = -x.low;
+  opposite.unrounded = {-x.unrounded.high, -x.unrounded.low};
+  return opposite;
+}
+
+bool is_extreme(const Floats& range, Scalar type) {
+  const double largest = type.bits == 16 ? 0x1p10 : 0x1p30;
+  const double magnitude = range.magnitude();
+  return range.nan || magnitude > largest || (magnitude != 0 && magnitude * largest < 1);
+}
+
+// A Real may have lost bits of an exact result, and an addition may cancel all the others.
+Interval with_lost_bits(const Interval& exact) {
+  return padded(exact, exact.bounded() ? largest_of(exact) * 0x1p-62L : 0);
 }
 
 bool is_power_of_two(const Floats& range) {
@@ -71,7 +85,7 @@ Interval product_of(const Interval& x, const Interval& y, const Format& format) 
 
 class RangeArithmetic : public Arithmetic {
  public:
-  explicit RangeArithmetic(Licence licence) : licence_(std::move(licence)) {
+  RangeArithmetic(Licence licence, Truths truths) : licence_(std::move(licence)), truths_(truths) {
     for (const Format* format : {&kHalf, &kFloat, &kDouble})
       basic_rules_.push_back(rule_for(*find_function("add"), *format));
   }
@@ -82,7 +96,11 @@ class RangeArithmetic : public Arithmetic {
     marks_ = 0;
     Value result{compute(instruction, operands)};
     // Unsafe math may assume what finite math does, but a NaN then spoils only its own results.
-    const auto* const range = std::get_if<Floats>(&result.content);
+    auto* const range = std::get_if<Floats>(&result.content);
+    if (range != nullptr) {
+      range->is_intermediate = instruction.is_intermediate;
+      note_size(*range, instruction.result_type);
+    }
     if (range != nullptr && basic_rule(instruction.result_type).assumes_finite &&
         !range->is_finite())
       note_not_finite(*range);
@@ -94,19 +112,23 @@ class RangeArithmetic : public Arithmetic {
       marks_ |= kRearranged;
     const bool is_exact =
         instruction.opcode == Opcode::Negate || instruction.opcode == Opcode::FromInteger;
+    // What the options rule out is the first cause.
+    if ((marks_ & kBrokenPromise) != 0)
+      marks_ = (marks_ & ~(kUndefined | kBrokenPromise)) | kBreach;
     result.marks = (marks_ & ~kUnknown) | (is_exact ? 0 : kComputed);
     return result;
   }
 
  private:
   using Content = decltype(Value::content);
-  static constexpr Marks kUnknown = 128;
+  static constexpr Marks kUnknown = 1U << 31U;
+  static constexpr Marks kBrokenPromise = 1U << 30U;
 
   RangeArithmetic& relaxed() {
     if (!relaxed_) {
       Licence licence = licence_;
       licence.options.allow_unsafe_math();
-      relaxed_ = std::make_unique<RangeArithmetic>(licence);
+      relaxed_ = std::make_unique<RangeArithmetic>(licence, truths_);
     }
     return *relaxed_;
   }
@@ -119,15 +141,24 @@ class RangeArithmetic : public Arithmetic {
 
   [[nodiscard]] const Rule& basic_rule(Scalar type) const { return basic_rules_[type.bits / 32U]; }
 
+  void note_size(const Floats& range, Scalar type) {
+    if (!is_extreme(range, type)) return;
+    marks_ |= kExtreme;
+    if (range.magnitude() <= type.format().min_normal && basic_rule(type).disputes_subnormals())
+      marks_ |= mark_of(Dispute::UnsafeSubnormal);
+  }
+
   void note_not_finite(const Floats& range) {
     const bool is_certain =
         !range.has_numbers() || range.low == kInfinity || range.high == -kInfinity;
-    marks_ |= kUnknown | (is_certain && licence_.options.finite_math ? kBreach : 0);
+    const bool is_breach = is_certain && licence_.options.finite_math;
+    marks_ |= kUnknown | (is_breach ? kBrokenPromise : 0);
   }
 
   Floats operand(const Value& value, Scalar type, const Rule& rule) {
     Floats range = value.floats(type);
     if (rule.assumes_finite && !range.is_finite()) note_not_finite(range);
+    note_size(range, type);
     allow_flushing(range, ends(range), rule);
     return range;
   }
@@ -138,8 +169,7 @@ class RangeArithmetic : public Arithmetic {
 
   // Whether a result need not be rounded at all. Devices without half arithmetic keep floats.
   [[nodiscard]] bool may_skip_rounding(const Instruction& instruction) const {
-    return licence_.reorders() || licence_.options.fpc ||
-           (instruction.result_type.bits == 16 && contracts(instruction));
+    return licence_.reorders() || licence_.options.fpc || instruction.result_type.bits == 16;
   }
 
   static Floats rounded(const Interval& exact, bool nan, const Rule& rule,
@@ -151,6 +181,9 @@ class RangeArithmetic : public Arithmetic {
       if (of_low != of_high || exact.low != exact.high || exact.low == 0)
         range.include(rule.type->round(exact.high, of_high));
     };
+    // No rounding brings back what is far beyond the format.
+    outward &=
+        std::max(exact.low, -exact.high) < 2 * Real{rule.type->max_finite} || !rule.assumes_finite;
     if (mode) include(*mode, *mode);
     if (!mode && outward) include(Rounding::Down, Rounding::Up);
     if (!mode && !outward && rule.may_round_to_nearest)
@@ -161,13 +194,25 @@ class RangeArithmetic : public Arithmetic {
     return range;
   }
 
+  Content content_of(const Value& value) {
+    marks_ |= value.marks;
+    return value.content;
+  }
+
   Content compute(const Instruction& instruction, const Values& operands) {
     const Scalar type = instruction.type;
     const Rule& rule = basic_rule(type.floating ? type : instruction.result_type);
     const auto argument = [&](std::size_t i) { return operand(*operands[i], type, rule); };
     if (!rule.binds() && instruction.opcode != Opcode::Negate) marks_ |= kUnpromised;
     switch (instruction.opcode) {
-      case Opcode::Add: return add(instruction, argument(0), argument(1), contracts(instruction));
+      case Opcode::Add: {
+        const std::array terms{argument(0), argument(1)};
+        if (licence_.has_inexact_mad() && std::ranges::any_of(terms, [](const Floats& term) {
+              return term.unrounded != ends(term);
+            }))
+          marks_ |= kUnpromised;
+        return add(instruction, terms[0], terms[1], contracts(instruction));
+      }
       case Opcode::Multiply:
         return multiply(instruction, argument(0), argument(1), contracts(instruction));
       case Opcode::Negate: return negated(argument(0));
@@ -179,7 +224,9 @@ class RangeArithmetic : public Arithmetic {
         return converted(instruction, integers_as_reals(*operands[0], type), false);
       case Opcode::ToInteger: {
         const Floats x = argument(0);
-        return to_integers(ends(x), x.nan, instruction);
+        if (x.nan && instruction.saturates && licence_.options.language_on(licence_.device) < 31)
+          marks_ |= mark_of(Dispute::SaturatedNan);
+        return content_of(to_integers(ends(x), x.nan, instruction));
       }
       case Opcode::Geometric: return geometric(instruction, operands);
       default: return call(instruction, operands);
@@ -207,6 +254,8 @@ class RangeArithmetic : public Arithmetic {
         rounded(exact, nan, basic_rule(instruction.type), {}, may_skip_rounding(instruction));
     // x + x is a product too.
     if (fuses && x.is_point() && ends(x) == ends(y)) sum.unrounded = exact;
+    if (instruction.is_intermediate && sum.has_numbers() && exact != ends(sum))
+      sum.unrounded = with_lost_bits(exact);
     return sum;
   }
 
@@ -238,7 +287,7 @@ class RangeArithmetic : public Arithmetic {
     Floats sum = rounded(
         padded(exact, never_rounds ? 0 : growth * mass + terms * Real{rule.type->min_normal}),
         false, rule, {}, true);
-    return {sum.low, sum.high, false, terms, mass, quantum, exact};
+    return {sum.low, sum.high, false, false, terms, mass, quantum, exact};
   }
 
   [[nodiscard]] Floats multiply(const Instruction& instruction, const Floats& x, const Floats& y,
@@ -249,7 +298,8 @@ class RangeArithmetic : public Arithmetic {
                      (has_zero(y) && std::isinf(x.magnitude()));
     // GPUs scale a product by a power of two before they round it.
     const auto factor = [&](const Floats& range, const Floats& other) {
-      return fuses && is_power_of_two(other) ? with_unrounded(range) : ends(range);
+      return fuses && (range.is_intermediate || is_power_of_two(other)) ? with_unrounded(range)
+                                                                        : ends(range);
     };
     const Interval exact = product_of(factor(x, y), factor(y, x), *rule.type);
     Floats product = rounded(exact, nan, rule, {}, may_skip_rounding(instruction));
@@ -257,10 +307,9 @@ class RangeArithmetic : public Arithmetic {
     if (licence_.reorders())
       return rounded(padded(exact, relative_step(*rule.type) * largest_of(exact)), nan, rule, {},
                      true);
-    // A product of doubles has more bits than a Real, and an addition may cancel all of those.
-    if (fuses)
-      product.unrounded = padded(
-          exact, rule.type == &kDouble && exact.bounded() ? largest_of(exact) * 0x1p-62L : 0);
+    const bool fits_real = rule.type != &kDouble && !x.is_intermediate && !y.is_intermediate;
+    if (fuses) product.unrounded = fits_real ? exact : with_lost_bits(exact);
+    if (licence_.has_inexact_mad()) product.unrounded = ends(rounded(exact, nan, rule, {}, true));
     return product;
   }
 
@@ -293,6 +342,8 @@ class RangeArithmetic : public Arithmetic {
     for (std::size_t i = 0; i < function.arity(); ++i) {
       if (function.signature.operands[i] == Operand::Floating) {
         arguments[i] = operand(*operands[i], instruction.type, rule);
+        if (arguments[i].is_intermediate)
+          arguments[i].include(rounded(arguments[i].unrounded, false, rule, {}, true));
         continue;
       }
       const Interval whole = integers_as_reals(*operands[i], {32, false, true});
@@ -306,18 +357,30 @@ class RangeArithmetic : public Arithmetic {
       return add(instruction, multiply(instruction, arguments[0], arguments[1], true), arguments[2],
                  true);
     }
-    const FunctionRange found = function_range(rule, arguments);
+    FunctionRange found = function_range(rule, arguments, truths_);
+    if (rule.plain != nullptr) {
+      const FunctionRange plain = function_range(plain_rule(rule), arguments, truths_);
+      found.range.include(plain.range);
+      found.promised &= plain.promised;
+    }
+    if (function.returns_a_sign && found.truth != Interval{0, 0})
+      marks_ |= mark_of(Dispute::GammaSignSize);
+    marks_ |= found.marks;
     if (!found.promised) marks_ |= kUnpromised;
+    // Approximations give way early.
+    if (!found.promised && arguments[0].magnitude() > 32) marks_ |= kExtreme;
     if (instruction.result_type.floating) return as_operand(instruction, rule, found);
     Instruction saturating = instruction;
     saturating.saturates = true;
-    return to_integers(ends(found.range), found.range.nan, saturating);
+    return content_of(to_integers(ends(found.range), found.range.nan, saturating));
   }
 
   Floats as_operand(const Instruction& instruction, const Rule& rule, const FunctionRange& found) {
     Floats range = found.range;
     const Format& format = *rule.type;
-    if (rule.assumes_finite && !range.is_finite()) note_not_finite(range);
+    const bool overflows = std::max(found.truth.low, -found.truth.high) > format.max_finite;
+    if (rule.assumes_finite && !range.is_finite())
+      note_not_finite(overflows ? Floats::point(kInfinity) : range);
     if (!range.is_finite() || (rule.rounds_once() && found.truth == ends(range))) return range;
     const Real step = format.ulp(range.magnitude());
     // A quotient may become a product with a reciprocal.
@@ -326,6 +389,8 @@ class RangeArithmetic : public Arithmetic {
           padded(ends(range), step * (rule.function->family == Family::Division ? 3 : 1)), false,
           rule, {}, true);
     // Once inlined, its last step may be a product that fuses with what follows.
+    if (instruction.is_intermediate && rule.rounds_once())
+      range.unrounded = with_lost_bits(found.truth);
     if (!rule.rounds_once() && contracts(instruction)) range.unrounded = padded(ends(range), step);
     return range;
   }
@@ -364,6 +429,7 @@ class RangeArithmetic : public Arithmetic {
   }
 
   Licence licence_;
+  Truths truths_;
   std::unique_ptr<RangeArithmetic> relaxed_;  // for the operations that a pragma frees
   std::unordered_map<const Function*, std::array<std::optional<Rule>, 3>> rules_;
   std::vector<Rule> basic_rules_;  // of + - and *, for half, float and double
@@ -372,8 +438,8 @@ class RangeArithmetic : public Arithmetic {
 
 }  // namespace
 
-std::unique_ptr<Arithmetic> range_arithmetic(const Licence& licence) {
-  return std::make_unique<RangeArithmetic>(licence);
+std::unique_ptr<Arithmetic> range_arithmetic(const Licence& licence, Truths truths) {
+  return std::make_unique<RangeArithmetic>(licence, truths);
 }
 
 }  // namespace clgauge::evaluator

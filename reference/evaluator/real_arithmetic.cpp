@@ -104,7 +104,7 @@ class RealArithmetic : public Arithmetic {
       }
       case Opcode::ToInteger: {
         const bool nan = std::isnan(operand(0).head);
-        return {to_integers(as_interval(nan ? Precise{} : operand(0)), nan, instruction)};
+        return to_integers(as_interval(nan ? Precise{} : operand(0)), nan, instruction);
       }
       default: break;
     }

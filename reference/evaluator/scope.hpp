@@ -2,6 +2,7 @@
 #pragma once
 
 #include <format>
+#include <set>
 
 #include "reference/evaluator/constants.hpp"
 #include "reference/evaluator/stop.hpp"
@@ -47,6 +48,9 @@ struct Scope {
 
   LoweringContext& context;
   std::map<std::string_view, Lanes> values{};
+  std::map<std::string_view, Record> records{};  // of the addresses of members
+  // Clang's integers have no sign. These values come from variables with signed vectors.
+  std::set<std::string_view> signed_vectors{};
 };
 
 }  // namespace clgauge::evaluator

@@ -4,7 +4,7 @@
 #include <bit>
 #include <format>
 
-#include "reference/evaluator/stop.hpp"
+#include "reference/evaluator/undefined_results.hpp"
 #include "reference/formatting.hpp"
 
 namespace clgauge::evaluator {
@@ -30,10 +30,10 @@ Bits hash_of(const Value& value, Scalar type) {
 
 }  // namespace
 
-Storage::Storage(const Program& program, const Launch& launch, bool finds_races)
+Storage::Storage(const Program& program, const Launch& launch, bool finds_misuse)
     : program_(program),
       launch_(launch),
-      finds_races_(finds_races),
+      finds_misuse_(finds_misuse),
       detectors_{RaceDetector(granule_of(program)), RaceDetector(granule_of(program))} {
   for (const Object& object : program.objects) {
     const bool is_const =
@@ -74,6 +74,7 @@ Cell Storage::merged(std::span<const Path> paths, Address address, Scalar type) 
 }
 
 void Storage::commit(std::span<Path> paths) {
+  for (const Path& path : paths) observed_.steering |= path.steering;
   if (paths.size() == 1) return shared_.absorb(paths.front().pending);
   Layer all;
   for (const Path& path : paths) {
@@ -94,20 +95,33 @@ std::string Storage::item_name(std::uint32_t item) const {
   return std::format("work-item ({})", join(std::span(place).first(launch_.dimensions), ", "));
 }
 
+void Storage::doubt(const Path& path, Location location, const std::string& deed) {
+  if (observed_.doubt.empty())
+    observed_.doubt =
+        std::format("{}: {} {}", program_.locations[location], item_name(path.item), deed);
+}
+
 void Storage::refuse(const Path& path, Location location, const std::string& deed,
-                     bool certain) const {
-  certain &= path.certain;
-  throw Stop(certain ? Stop::Kind::Invalid : Stop::Kind::Doubtful,
+                     Stop::Kind kind) const {
+  const bool certain = path.certain && kind != Stop::Kind::Doubtful;
+  throw Stop(certain ? kind : Stop::Kind::Doubtful,
              std::format("{}: {}{} {}", program_.locations[location],
                          certain ? "" : "depending on rounding, ", item_name(path.item), deed));
 }
 
 void Storage::refuse_unwritten(const Path& path, const Value& value, Location used_at) const {
-  const Address source = std::get<Unwritten>(value.content).source;
+  const auto [source, cause] = std::get<Unwritten>(value.content);
+  if (cause.operation != nullptr)
+    refuse(path, cause.operation->location, "uses " + complaint_about(program_, cause));
   refuse(path, value.origin != 0 ? value.origin : used_at,
          source == 0 ? "uses an undefined value"
                      : std::format("reads {} before anything has written it",
                                    element_name(program_, source)));
+}
+
+bool Storage::is_in_range(Address address) const {
+  return object_at(address) < regions_.size() &&
+         static_cast<std::size_t>(offset_at(address)) <= regions_[object_at(address)].size;
 }
 
 const Storage::Region& Storage::region_for(const Path& path, const Instruction& instruction,
@@ -141,37 +155,75 @@ MemoryView Storage::view(const Path& path, const Region& region) const {
                                         : MemoryView{path.pending, shared_, region.initial};
 }
 
+void Storage::report(const Path& path, Location location, const std::optional<Misuse>& misuse) {
+  if (!misuse) return;
+  if (misuse->is_invalid) refuse(path, location, misuse->deed);
+  doubt(path, location, misuse->deed);
+}
+
+void Storage::check_pointer(Path& path, const Instruction& instruction, const Pointer& pointer,
+                            Scalar type, bool writes) {
+  report(path, instruction.location,
+         misuse_of_pointer(program_, instruction, pointer, type.bytes()));
+  std::size_t remembered = 0;
+  const auto breach = path.restrictions.access(pointer, writes, instruction.location, remembered);
+  path.steps += kStepsPerCell * remembered;
+  if (!breach) return;
+  const Object& restricted = program_.objects[breach->pointer];
+  // Where a variable's promise ends is not known, nor what an address in an integer is based on.
+  report(
+      path, instruction.location,
+      Misuse{std::format("reaches {} both through the restrict pointer {} and in another way (the "
+                         "other is at {}), and writes it",
+                         element_name(program_, pointer.address), restricted.name,
+                         program_.locations[breach->other]),
+             restricted.is_parameter && (path.steering & kUnpromised) == 0});
+}
+
 void Storage::check_for_race(Path& path, const Instruction& instruction, Address address,
                              Scalar type, const Value* written) {
   const Region& region = regions_[object_at(address)];
-  if (!finds_races_ || region.space == Space::Private || region.is_read_only) return;
+  if (region.space == Space::Private || region.is_read_only) return;
   const std::size_t space = region.space == Space::Local ? 1 : 0;
   RaceDetector& detector = detectors_[space];
   const Access access{path.item, group_, epochs_[space], instruction.location, path.certain};
   const std::size_t size_before = detector.size();
-  const std::optional<Access> other =
+  const std::optional<Race> race =
       written != nullptr ? detector.write(address, type.bytes(), access, hash_of(*written, type))
                          : detector.read(address, type.bytes(), access);
   path.steps += kStepsPerCell * (detector.size() - size_before);
-  if (!other) return;
-  refuse(path, instruction.location,
-         std::format("{} {} in a race with {} at {}: no barrier on {} memory orders them",
-                     written != nullptr ? "writes" : "reads", element_name(program_, address),
-                     item_name(other->item), program_.locations[other->location],
-                     space == 1 ? "local" : "global"),
-         other->certain);
+  if (!race || (race->stores_same_value && !observed_.doubt.empty())) return;
+  const std::string deed =
+      std::format("{} {} in a race with {} at {}", written != nullptr ? "writes" : "reads",
+                  element_name(program_, address), item_name(race->other.item),
+                  program_.locations[race->other.location]);
+  if (race->stores_same_value)
+    return doubt(path, instruction.location, deed + ", though both store the same value");
+  refuse(
+      path, instruction.location,
+      std::format("{}: no barrier on {} memory orders them", deed, space == 1 ? "local" : "global"),
+      race->other.certain ? Stop::Kind::Invalid : Stop::Kind::Doubtful);
 }
 
-Value Storage::load(Path& path, const Instruction& instruction, Address address, Scalar type) {
-  const Region& region = region_for(path, instruction, address, type.bytes(), false);
-  check_for_race(path, instruction, address, type, nullptr);
-  Value value = view(path, region).load(address, type);
+Value Storage::load(Path& path, const Instruction& instruction, const Pointer& from, Scalar type) {
+  const Address address = from.address;
+  const MemoryView memory = view(path, region_for(path, instruction, address, type.bytes(), false));
+  const auto* const hit = memory.overlap(address, type.bytes());
+  if (finds_misuse_) {
+    check_pointer(path, instruction, from, type, false);
+    check_for_race(path, instruction, address, type, nullptr);
+    if (hit != nullptr && instruction.opcode == Opcode::Load)
+      report(path, instruction.location,
+             misuse_of_cell(program_, instruction, address, hit->second));
+  }
+  Value value = memory.load(address, type, hit);
   if (value.is_unwritten() && value.origin == 0) value.origin = instruction.location;
   return value;
 }
 
-void Storage::store(Path& path, const Instruction& instruction, Address address, Scalar type,
+void Storage::store(Path& path, const Instruction& instruction, const Pointer& to, Scalar type,
                     const Value& value) {
+  const Address address = to.address;
   const Region& region = region_for(path, instruction, address, type.bytes(), true);
   if (region.is_read_only) {
     throw Stop(
@@ -189,28 +241,39 @@ void Storage::store(Path& path, const Instruction& instruction, Address address,
     if (!only_moved || (value.marks & kComputed) != 0)
       refuse_unwritten(path, value, instruction.location);
   }
-  check_for_race(path, instruction, address, type, &value);
-  Cell cell{value, type, path.item};
+  if (finds_misuse_) {
+    check_pointer(path, instruction, to, type, true);
+    check_for_race(path, instruction, address, type, &value);
+    if (const auto* const hit = view(path, region).overlap(address, type.bytes()))
+      report(path, instruction.location,
+             misuse_of_cell(program_, instruction, address, hit->second));
+    if (region.space == Space::Global) observed_.written_objects.insert(object_at(address));
+  }
+  Cell cell{value, type, path.item, {}, &instruction};
   if (region.space != Space::Private) cell.value.marks |= path.steering;
   if ((region.space == Space::Private ? path.private_memory : path.pending)
           .store(address, std::move(cell)))
     path.steps += kStepsPerCell;
 }
 
-void Storage::copy(Path& path, const Instruction& instruction, Address to, Address from,
+void Storage::copy(Path& path, const Instruction& instruction, Pointer to, const Pointer& from,
                    std::size_t bytes) {
-  const MemoryView source = view(path, region_for(path, instruction, from, bytes, false));
-  const bool is_output = region_for(path, instruction, to, bytes, true).space == Space::Global;
+  const MemoryView source = view(path, region_for(path, instruction, from.address, bytes, false));
+  const bool is_output =
+      region_for(path, instruction, to.address, bytes, true).space == Space::Global;
+  if (const auto [first, second] = std::minmax(to.address, from.address);
+      first != second && second - first < bytes)
+    refuse(path, instruction.location, "copies a struct onto a part of itself");
   std::vector<Cell> pieces;
   for (std::size_t done = 0; done < bytes; done += pieces.back().type.bytes()) {
-    const Scalar type = source.piece_at(from + done, bytes - done);
+    const Scalar type = source.piece_at(from.address + done, bytes - done);
     pieces.push_back({load(path, instruction, from + done, type), type});
   }
   if (is_output && bytes > 0 && std::ranges::all_of(pieces, &Value::is_unwritten, &Cell::value))
     refuse_unwritten(path, pieces.front().value, instruction.location);
   for (const Cell& piece : pieces) {
     store(path, instruction, to, piece.type, piece.value);
-    to += piece.type.bytes();
+    to.address += piece.type.bytes();
   }
   path.steps += pieces.size();
 }

@@ -1,9 +1,11 @@
 // What the evaluator knows of one register or memory cell.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <variant>
 
+#include "reference/dispute.hpp"
 #include "reference/evaluator/scalar.hpp"
 
 namespace clgauge::evaluator {
@@ -20,15 +22,44 @@ constexpr std::int64_t offset_at(Address address) {
   return static_cast<std::int64_t>(address - address_of(object_at(address)));
 }
 
-// Came from memory that nothing wrote, or from nowhere.
+// The number of the object that is a restrict pointer; 0 for none.
+using RestrictPointer = std::uint16_t;
+
+// What a pointer may be used for, given where it came from.
+struct Reach {
+  // The offsets of the member or the row that it was taken from.
+  std::uint32_t start = 0;
+  std::uint32_t end = UINT32_MAX;
+  RestrictPointer basis = 0;
+  bool is_past_array = false;  // by a subscript
+  bool has_strayed = false;    // it has pointed outside its object
+};
+
+struct Pointer {
+  Address address = 0;
+  Reach reach{};
+
+  Pointer operator+(std::size_t bytes) const { return {address + bytes, reach}; }
+};
+
+struct Instruction;
+
+struct UndefinedResult {
+  const Instruction* operation = nullptr;
+  std::array<double, 3> arguments{};
+};
+
+// Came from memory that nothing wrote, from an operation without a result, or from nowhere.
 struct Unwritten {
   Address source = 0;
+  UndefinedResult cause{};
 };
 
 // The bit patterns from `first` to `first + span`, wrapping around.
 struct Integers {
   Bits first = 0;
   Bits span = 0;
+  Reach reach{};  // if it is a pointer
 };
 
 // The values from `low` to `high`, where -0 is below +0. There are none if low > high.
@@ -36,6 +67,7 @@ struct Floats {
   double low = kInfinity;
   double high = -kInfinity;
   bool nan = false;
+  bool is_intermediate = false;  // within an expression, so any operation may use `unrounded`
   // A sum that a compiler may reorder: how many terms, the sum of their magnitudes, and, if all
   // are known exactly, a power of two that divides them.
   float terms = 0;
@@ -67,13 +99,19 @@ struct Precise {
 };
 
 // What stands behind a value. These spread to everything computed from it.
-using Marks = std::uint8_t;
+using Marks = std::uint32_t;
 inline constexpr Marks kComputed = 1;  // by a floating-point operation
 inline constexpr Marks kRearranged =
     2;  // by several, which unsafe math may replace with any algebra
 inline constexpr Marks kUnpromised = 4;  // by one that has no bound, so its range is a yardstick
-inline constexpr Marks kBreach = 8;      // from a NaN or infinity that the options rule out
+inline constexpr Marks kBreach = 8;      // from operands that the options or the language rule out
 inline constexpr Marks kPerhapsUnwritten = 16;
+inline constexpr Marks kUndefined = 32;  // perhaps, or with kBreach certainly: it may be anything
+inline constexpr Marks kCustomary = 64;  // not defined, though drivers agree on it
+inline constexpr Marks kExtreme = 128;  // from numbers far larger or smaller than most programs use
+// Its range follows the stricter reading.
+constexpr Marks mark_of(Dispute dispute) { return Marks{256} << static_cast<unsigned>(dispute); }
+inline constexpr Marks kDisputed = (Marks{256} << kDisputes.size()) - 256;
 
 // Bits are not converted when a program reinterprets them, so any content may stand for any type.
 struct Value {

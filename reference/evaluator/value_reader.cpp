@@ -94,15 +94,16 @@ const IrType& ValueReader::named_type(const Tokens& tokens, std::string_view nam
   const IrType*& known = named_types_[name];
   if (known != nullptr) return *known;
   if (const std::optional<Scalar> scalar = scalar_named(name)) {
-    known = &types_.emplace_back(
-        IrType{IrType::Kind::Scalar, *scalar, 1, scalar->bytes(), scalar->bytes()});
+    known = &types_.emplace_back(IrType{
+        IrType::Kind::Scalar, *scalar, 1, scalar->bytes(), scalar->bytes(), {}, {}, name == "ptr"});
   } else if (name == "void") {
     known = &types_.emplace_back();
   } else if (text_.types.contains(name)) {
     Tokens definition(text_.types.at(name));
     definition.expect("type");
-    const IrType& defined = type(definition);
+    IrType& defined = types_.emplace_back(type(definition));
     definition.expect_end();
+    if (name.starts_with("%struct.")) defined.record = ++last_record_;
     known = &defined;
   } else {
     tokens.refuse(name);

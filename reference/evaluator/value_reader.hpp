@@ -33,6 +33,7 @@ class ValueReader {
   std::map<std::string_view, const IrType*> named_types_;
   std::deque<IrType> types_;
   std::size_t depth_ = 0;
+  Record last_record_ = 0;
 };
 
 // The flags of getelementptr. They promise that it stays in bounds, which the machine checks.

@@ -96,8 +96,9 @@ TEST_CASE("check: valid kernels that look odd pass") {
 }
 
 TEST_CASE("check: a pragma that permits reordering frees its own block, and nothing else") {
-  const std::string sum = "(x[i] * 0.1f + 1e3f) - 1e3f";
-  const std::string freed = "{\n#pragma clang fp reassociate(on)\n  out[i] = " + sum + "; }\n";
+  const std::string sum = "(t = x[i] * 0.1f + 1e3f) - 1e3f";
+  const std::string freed =
+      "float t; {\n#pragma clang fp reassociate(on)\n  out[i] = " + sum + "; }\n";
   const Json reordered = rewriting(sum, "x[i] * 0.1f");
   CHECK(check_body(freed, "", reordered).status_of(kCheckedCase) == "measured");
   CHECK(check_body(freed + "out[i] = " + sum + ";", "", reordered).status_of(kCheckedCase) ==
@@ -158,8 +159,9 @@ TEST_CASE("check: two devices, and whether their disagreement is legal") {
 TEST_CASE("check: every result is called legal only if every result was held to a bound") {
   const auto [body, more, words] = GENERATE(table<std::string, std::string, std::string>({
       {"out[i] = x[i];", "", "every result is legal"},
-      {"out[i] = x[i];", "--samples 4", "that is only 4 outputs"},
-      {"out[i] = i == 0 ? (x[i] / 3 - 1.0f / 3) * 1e9f : x[i];", "", "that is only 7 outputs"},
+      {"out[i] = x[i];", "--samples 4", "4 outputs were held to a bound"},
+      {"out[i] = i == 0 ? (x[i] / 3 - 1.0f / 3) * 1e9f : x[i];", "",
+       "7 outputs were held to a bound"},
       {"out[i] = native_exp(x[i]);", "", "only checked for gross errors"},
   }));
   const Finished finished = check_body(body, more);
