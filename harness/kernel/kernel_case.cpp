@@ -52,7 +52,7 @@ class KernelCase {
                    "not built");
     try {
       const KernelModel model = evaluated();
-      return as_far_as_shown(build().succeeded() ? launch(model) : explain_no_build(model));
+      return with_pinned_names(build().succeeded() ? launch(model) : explain_no_build(model));
     } catch (const evaluator::Stop& stop) {
       return explain_stop(stop);
     }
@@ -186,26 +186,23 @@ class KernelCase {
       group_remark_.clear();
       throw evaluator::Stop(evaluator::Stop::Kind::Invalid, *proof);
     }
-    // `layout` wants the device's answers, and accuses nobody of them.
-    if (is_users() && probe_.kernel != "clgauge_layout")
-      doubt_ = other_reading(model, session_.device.getInfo<CL_DEVICE_ADDRESS_BITS>());
     model.evaluate([&] { session_.parent.progress(0); });
+    if (std::string& doubt = model.evaluation.observed.doubt; doubt.empty() && is_users())
+      doubt = other_reading(model, session_.device.getInfo<CL_DEVICE_ADDRESS_BITS>()).value_or("");
     return model;
   }
 
-  [[nodiscard]] CaseResult as_far_as_shown(CaseResult result) const {
-    if (doubt_ && (result.status == Status::Fail || result.status == Status::Suspect))
-      return ended(Status::Inconclusive, "the results are not the reference's, but " + *doubt_);
+  [[nodiscard]] CaseResult with_pinned_names(CaseResult result) const {
     if (const std::vector<std::string> pinned = pinned_names(probe_.source);
         !pinned.empty() && !session_.image.empty())
-      result.reason += std::format("{}the image was built without the compiler's own {}",
-                                   result.reason.empty() ? "" : "; ", join(pinned, ", "));
+      add_remark(result, "the image was built without the compiler's own " + join(pinned, ", "));
     return result;
   }
 
   CaseResult launch(const KernelModel& model) {
     std::optional<Readback> readback;
-    const bool is_sure = model.is_complete() && !doubt_;
+    const std::string& doubt = model.evaluation.observed.doubt;
+    const bool is_sure = model.is_complete() && doubt.empty();
     try {
       // Work-items that were not evaluated may go out of bounds, so then no crash is the driver's.
       const std::array tasks{&task_};
@@ -222,7 +219,7 @@ class KernelCase {
       if (is_sure) throw;
       throw std::runtime_error(
           std::format("{}, and {}", describe(error),
-                      doubt_.value_or("only some work-items are known to stay in bounds")));
+                      doubt.empty() ? "only some work-items are known to stay in bounds" : doubt));
     }
     return judge_kernel(model, *readback, {true, task_.what.kind == CaseKind::Check}).result;
   }
@@ -235,7 +232,6 @@ class KernelCase {
   Admission duty_;
   std::optional<Build> build_;
   std::string group_remark_;
-  std::optional<std::string> doubt_;  // why the driver may rightly differ from the reference
 };
 
 }  // namespace

@@ -2,9 +2,9 @@
 
 #include <format>
 
-#include "harness/kernel/folded_constants.hpp"
 #include "harness/kernel/kernel_diagnosis.hpp"
 #include "harness/kernel/odd_outputs.hpp"
+#include "harness/kernel/rare_liberties.hpp"
 #include "reference/evaluator/stop.hpp"
 
 namespace clgauge {
@@ -26,11 +26,12 @@ class Judgement {
       own().evaluation = evaluate(settings);
       judge();
     }
-    if (accuses()) try_reading(model().with_double_literals());
-    if (accuses()) try_reading(with_inexact_quotients(model()));
+    if (accuses()) try_other_readings();
     if (accuses() && !model().is_complete()) survey();
-    if (const std::string& doubt = model().evaluation.observed.doubt; accuses() && !doubt.empty())
-      withhold(doubt);
+    for (const KernelModel* each : {&first_, &model()}) {
+      if (accuses() && !each->evaluation.observed.doubt.empty())
+        withhold(each->evaluation.observed.doubt);
+    }
     return std::move(verdict_);
   }
 
@@ -64,11 +65,23 @@ class Judgement {
     return exact != nullptr && distance_from(*exact, got) >= distance_from(*screened, got);
   }
 
-  void try_reading(const std::optional<KernelModel>& other) {
-    if (!other) return;
+  // True if its verdict is no finding, and so has taken the place of the first.
+  bool is_cleared_by(const std::optional<KernelModel>& other) {
+    if (!other) return false;
     const std::optional<KernelModel> wider = with_odd_outputs(*other, readback_);
     KernelVerdict verdict = judge_outputs(wider ? *wider : *other, readback_, detail_);
-    if (!is_finding(verdict.result.status)) verdict_ = std::move(verdict);
+    if (is_finding(verdict.result.status)) return false;
+    verdict_ = std::move(verdict);
+    return true;
+  }
+
+  void try_other_readings() {
+    try {
+      if (is_cleared_by(model().with_double_literals())) return;
+      if (is_cleared_by(with_rare_liberties(model()))) add_remark(verdict_.result, kRareLiberties);
+    } catch (const evaluator::Stop& stop) {
+      withhold(stop.what());
+    }
   }
 
   // A work-item outside the sample may race, overrun, or write what seemed a stray store.

@@ -304,9 +304,7 @@ class KernelJudge {
   }
 
   void add_remarks() {
-    const auto remark = [&](const std::string& text) {
-      result_.reason += (result_.reason.empty() ? "" : "; ") + text;
-    };
+    const auto remark = [&](const std::string& text) { add_remark(result_, text); };
     const evaluator::Evaluation& evaluation = model_.evaluation;
     if (evaluation.tangled_items > 0 && result_.status != Status::Inconclusive)
       remark(counted(evaluation.tangled_items, "work-item") +
@@ -374,6 +372,10 @@ class KernelJudge {
 };
 
 }  // namespace
+
+void add_remark(CaseResult& result, std::string_view text) {
+  result.reason += std::format("{}{}", result.reason.empty() ? "" : "; ", text);
+}
 
 KernelVerdict judge_outputs(const KernelModel& model, const Readback& readback,
                             const VerdictDetail& detail) {

@@ -22,6 +22,8 @@ struct VerdictDetail {
   bool lists_outputs = false;
 };
 
+void add_remark(CaseResult& result, std::string_view text);
+
 // By this one model; see judge_kernel.
 KernelVerdict judge_outputs(const KernelModel& model, const Readback& readback,
                             const VerdictDetail& detail);

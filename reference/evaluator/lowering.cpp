@@ -379,24 +379,6 @@ void drop_idle_loads(Program& program) {
   }
 }
 
-// C99 6.5p8 lets an expression be contracted whole, but an assignment or a call rounds its value.
-void mark_intermediates(Program& program) {
-  const auto is_operator = [](const Instruction& instruction) {
-    return instruction.contracts &&
-           (instruction.opcode == Opcode::Add || instruction.opcode == Opcode::Multiply ||
-            (instruction.opcode == Opcode::Call &&
-             instruction.function->family == Family::Division));
-  };
-  std::vector<bool> is_rounded(program.registers.size());
-  for (Instruction& instruction : program.code | std::views::reverse) {
-    instruction.is_intermediate =
-        (is_operator(instruction) || instruction.opcode == Opcode::Negate) &&
-        !is_rounded[instruction.result];
-    if (is_operator(instruction) || instruction.is_intermediate) continue;
-    for (const Register operand : instruction.operands) is_rounded[operand] = true;
-  }
-}
-
 }  // namespace
 
 Program lower(std::string_view ir, const std::string& kernel) {
@@ -419,7 +401,6 @@ Program lower(std::string_view ir, const std::string& kernel) {
   }
   context.out.append({Opcode::Return});
   drop_idle_loads(context.program);
-  mark_intermediates(context.program);
   context.program.has_unions = ir.contains("DW_TAG_union_type");
   return std::move(context.program);
 }

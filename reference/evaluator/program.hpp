@@ -98,7 +98,7 @@ struct Instruction {
   const Function* function = nullptr;
   IntegerOperation* operation = nullptr;
   std::string_view name{};
-  bool is_intermediate = false;  // only another operation of its expression uses the result
+  bool is_intermediate = false;  // the rest of its expression may use the result unrounded
   bool is_on_pointers = false;   // an ordering or a difference
   bool is_on_vectors = false;
   Part part = Part::None;
