@@ -87,6 +87,9 @@ std::optional<std::string> other_reading(const KernelModel& model, unsigned addr
   }
   if (const auto name = redefined_built_in(translation, false))
     return std::format("the kernel defines {}, and a driver may call the built-in instead", *name);
+  static const std::regex open_size(R"(\bsizeof\s{0,99}\(\s{0,99}(bool|enum)\b)");
+  if (std::regex_search(model.probe.source, open_size))
+    return "the kernel takes the size of a bool or an enum, which is implementation-defined";
   if (address_bits != 64 && shows_size_of_addresses(model.probe.source, translation.code))
     return std::format(
         "the kernel computes with size_t, which has {} bits on this device and 64 in the reference",

@@ -95,6 +95,7 @@ class Expansion {
     }
     if (name_ == "llvm.assume")
       out_.doubt("gives the compiler an assumption, which is not checked");
+    if (name_ == "printf") out_.doubt("calls printf, whose format and arguments are not checked");
     const bool has_no_effect = name_.ends_with("mem_fence") || name_ == "prefetch" ||
                                name_ == "printf" || name_.starts_with("llvm.lifetime") ||
                                name_.starts_with("llvm.dbg") || name_ == "llvm.assume";

@@ -32,21 +32,21 @@ void collect(const DataType& type, const std::string& path, std::size_t offset,
 
 }  // namespace
 
-bool is_in_union(const DataType& type, std::size_t offset) {
+Holder holder_at(const DataType& type, std::size_t offset) {
+  if (type.kind == DataType::Kind::Union) return Holder::Union;
   if (type.kind == DataType::Kind::Array && type.element->size != 0)
-    return is_in_union(*type.element, offset % type.element->size);
-  return type.kind == DataType::Kind::Union ||
-         std::ranges::any_of(type.fields, [&](const Field& field) {
-           return offset - field.offset < field.type->size &&
-                  is_in_union(*field.type, offset - field.offset);
-         });
+    return holder_at(*type.element, offset % type.element->size);
+  for (const Field& field : type.fields) {
+    if (offset - field.offset < field.type->size)
+      return holder_at(*field.type, offset - field.offset);
+  }
+  return type.fields.empty() ? Holder::Number : Holder::Padding;
 }
 
-bool has_signed_vector(const DataType& type) {
-  if (type.kind == DataType::Kind::Vector) return type.element->scalar.is_signed;
-  return (type.element && has_signed_vector(*type.element)) ||
+bool any_part_of(const DataType& type, bool (*holds)(const DataType&)) {
+  return holds(type) || (type.element && any_part_of(*type.element, holds)) ||
          std::ranges::any_of(type.fields,
-                             [](const Field& field) { return has_signed_vector(*field.type); });
+                             [&](const Field& field) { return any_part_of(*field.type, holds); });
 }
 
 std::vector<Leaf> leaves_of(const DataType& type) {

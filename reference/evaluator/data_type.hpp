@@ -32,14 +32,18 @@ struct DataType {
   Space space = Space::Private;
   std::vector<Field> fields{};
   bool is_restrict = false;
+  bool has_open_size = false;  // an enum or a bool
 };
 
 // Tells the struct types of one program apart; 0 is none.
 using Record = std::uint16_t;
 
-bool is_in_union(const DataType& type, std::size_t offset);
-// Whether it is, holds or points to a vector of signed integers.
-bool has_signed_vector(const DataType& type);
+// What a type has at an offset.
+enum class Holder : std::uint8_t { Number, Union, Padding };
+Holder holder_at(const DataType& type, std::size_t offset);
+
+// Whether that holds for the type, or for one that it contains or points to.
+bool any_part_of(const DataType& type, bool (*holds)(const DataType&));
 
 // One number inside a type.
 struct Leaf {

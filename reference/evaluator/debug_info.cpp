@@ -87,12 +87,12 @@ DataType DebugInfo::read_type(const std::string& node) {
   const std::string name = attribute(node, "name");
   const std::size_t bits = number(node, "size");
   if (const std::string encoding = attribute(node, "encoding"); !encoding.empty()) {
-    return {TypeKind::Scalar,
-            name,
-            bits / 8,
-            false,
-            {static_cast<std::uint8_t>(bits), encoding == "DW_ATE_float",
-             encoding.starts_with("DW_ATE_signed")}};
+    return {.kind = TypeKind::Scalar,
+            .name = name,
+            .size = bits / 8,
+            .scalar = {static_cast<std::uint8_t>(bits), encoding == "DW_ATE_float",
+                       encoding.starts_with("DW_ATE_signed")},
+            .has_open_size = encoding == "DW_ATE_boolean"};
   }
   if (tag.empty()) return {.name = "void"};
   if (tag == "DW_TAG_array_type") return read_array(node);
@@ -112,6 +112,7 @@ DataType DebugInfo::read_type(const std::string& node) {
   if (!name.empty()) derived.name = name;
   derived.is_const |= tag == "DW_TAG_const_type";
   derived.is_restrict |= tag == "DW_TAG_restrict_type";
+  derived.has_open_size |= tag == "DW_TAG_enumeration_type";
   return derived;
 }
 

@@ -14,6 +14,20 @@ namespace {
 
 constexpr std::size_t kDeepestCall = 64;
 
+bool is_signed_vector(const DataType& type) {
+  return type.kind == DataType::Kind::Vector && type.element->scalar.is_signed;
+}
+
+bool has_restrict_member(const DataType& type) {
+  return std::ranges::any_of(type.fields, &DataType::is_restrict, &Field::type);
+}
+
+bool is_uneven_union(const DataType& type) {
+  return type.kind == DataType::Kind::Union &&
+         std::ranges::any_of(type.fields,
+                             [&](const Field& field) { return field.type->size != type.size; });
+}
+
 // One call of one function, inlined.
 class Inliner {
   using Form = IrInstruction::Form;
@@ -221,7 +235,14 @@ class Inliner {
     describe(object, context_.debug, instruction.name);
     if (variable->second.registers.size() == 1)
       context_.program.variable_names[variable->second.registers[0]] = object.name;
-    if (has_signed_vector(*object.element)) scope_.signed_vectors.insert(variable->first);
+    if (any_part_of(*object.element, is_signed_vector))
+      scope_.signed_vectors.insert(variable->first);
+    if (any_part_of(*object.element, has_restrict_member))
+      out_.doubt(
+          std::format("has a restrict member in {}, whose promise is not checked", object.name));
+    if (any_part_of(*object.element, is_uneven_union))
+      out_.doubt(std::format("has a union in {} whose shorter members leave bytes unspecified",
+                             object.name));
     object.is_parameter = !context_.debug.attribute(instruction.name, "arg").empty();
     if (!object.is_parameter) forget(variable->second);
     // A variable that is returned may be built in the result's place.
@@ -345,6 +366,10 @@ std::vector<Lanes> kernel_arguments(LoweringContext& context) {
       throw Stop(Stop::Kind::Unsupported,
                  std::format("the argument {} ({}): images, samplers and pipes", parameter.name,
                              parameter.element().name));
+    if (any_part_of(type, [](const DataType& part) { return part.has_open_size; }))
+      context.out.doubt(
+          std::format("takes an enum or a bool in {}, and their sizes are implementation-defined",
+                      parameter.name));
     const Register address = context.out.integer(address_of(context.out.new_object(
         {parameter.name, type.space, 0, parameter.is_pointer() ? type.element : parameter.type,
          parameter.is_pointer()})));

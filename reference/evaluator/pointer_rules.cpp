@@ -15,6 +15,11 @@ bool is_alive_in(const Program& program, const Object& object, Block block) {
   return block == object.block;
 }
 
+Holder holder_of(const Object& object, Address address) {
+  if (!object.element || object.element->size == 0) return Holder::Number;
+  return holder_at(*object.element, offset_at(address) % object.element->size);
+}
+
 // Bytes may stand for any type, and halves are kept in other types where they cannot be declared.
 bool has_own_type(const Instruction& access) {
   return (access.opcode == Opcode::Load || access.opcode == Opcode::Store) &&
@@ -55,8 +60,11 @@ std::optional<Misuse> misuse_of_pointer(const Program& program, const Instructio
   }
   if (reach.has_strayed)
     return reaches("through a pointer that has been out of bounds, which is undefined", false);
-  if (const Object& object = program.objects[object_at(address)];
-      object.block != 0 && !is_alive_in(program, object, access.block))
+  const Object& object = program.objects[object_at(address)];
+  if (access.opcode == Opcode::Load && access.record == 0 && object.element &&
+      !object.element->fields.empty() && holder_of(object, address) == Holder::Padding)
+    return reaches("in a struct's padding, whose value is unspecified", false);
+  if (object.block != 0 && !is_alive_in(program, object, access.block))
     return reaches("after its block has ended, which is undefined", false);
   return std::nullopt;
 }
@@ -68,9 +76,7 @@ std::optional<Misuse> misuse_of_cell(const Program& program, const Instruction& 
   const bool writes = access.opcode != Opcode::Load;
   if (writes && object.element->is_const && !object.is_parameter && has_own_type(*cell.store))
     return Misuse{std::format("changes {}, which is const", element_name(program, address)), false};
-  const std::size_t size = object.element->size;
-  if (!have_other_types(access, *cell.store) ||
-      (size != 0 && is_in_union(*object.element, offset_at(address) % size)))
+  if (!have_other_types(access, *cell.store) || holder_of(object, address) == Holder::Union)
     return std::nullopt;
   // A store may change the type of a buffer's element, and a pointer to a union leaves no trace.
   return Misuse{std::format("{} {} as another type than the store at {} used, against the aliasing "

@@ -1,4 +1,6 @@
 // `check` blames a driver only for what the kernel and the specification leave no excuse for.
+#include <CL/cl.h>
+
 #include "suites/catch.hpp"
 #include "suites/self/program.hpp"
 
@@ -76,6 +78,11 @@ TEST_CASE("blame: what the language leaves open is named, and rules out an accus
       {"", "const float c = i; *(float*)&c = 2; y[i] += c;", "changes c, which is const"},
       {"", "float f = i; *(int*)&f = 1;", "writes f as another type"},
       {"", "local float s; s = x[0]; y[i] *= s;", "though both store the same value"},
+      {"typedef struct { char c; int n; } P;", "P p = {1, 2}; y[i] += ((char*)&p)[1];", "padding"},
+      {"", "union { char c; int n; } u; u.n = 0; u.c = i; y[i] += u.n;", "shorter members"},
+      {"", "struct { global float* restrict p; } s = {x}; y[i] += *s.p;", "restrict member"},
+      {"", "y[i] += sizeof(bool);", "size of a bool"},
+      {"", "if (i == 0) printf(\"%s\", \"\");", "calls printf"},
       {"", "y[i] += as_uchar4(i).x;", "another number of lanes"},
       {"", "y[i] += (size_t)x & 1;", "takes an address as an integer"},
       {"", "y[i] = min(y[i], INFINITY);", "uses min(1, inf)"},
@@ -138,6 +145,17 @@ TEST_CASE("blame: roundings that the specification permits, though few drivers m
   CHECK(status_with("y[i] = 5.0f / 3.0f;", "5.0f / 3.0f", "0x1.aaaaaep+0f") == "pass");
   CHECK(status_with("y[i] = 5.0f / 3.0f;", "5.0f / 3.0f", "0x1.aaaab4p+0f") == "fail");
   CHECK(status_with("y[i] = 1.6666666f; x[0] / 2;", "1.6666666f", "0x1.aaaaaep+0f") == "fail");
+}
+
+TEST_CASE("blame: -cl-mad-enable permits a truncated product on the embedded profile alone") {
+  const auto status_on = [](const std::string& profile) {
+    Json faults = rewriting("x[i] * 1.1f - 3", "convert_float_rtz((double)x[i] * 1.1f) - 3");
+    faults["device"][std::to_string(CL_DEVICE_PROFILE)] = profile;
+    return check_parts("", "y[i] = x[i] * 1.1f - 3;", faults, "--flags mad-enable+no-std")
+        .status_of("check/k/mad-enable+no-std");
+  };
+  CHECK(status_on("EMBEDDED_PROFILE") == "measured");
+  CHECK(status_on("FULL_PROFILE") == "fail");
 }
 
 TEST_CASE("blame: a result that only a disputed reading forbids is no finding, and hides none") {
