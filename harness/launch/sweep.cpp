@@ -100,9 +100,25 @@ class Sweep {
       if (is_finding(result.status) && !is_finding(in_groups.status)) {
         in_groups = std::move(result);
         in_groups.diagnosis = only_in_solitary_groups(in_groups.diagnosis);
+      } else if (is_finding(result.status)) {
+        add_lone_symptoms(in_groups.symptoms, result.symptoms);
       }
     }
     return results;
+  }
+
+  // A fault in large groups must not hide from a baseline one that only a lone work-item shows.
+  static void add_lone_symptoms(std::vector<PlacedSymptom>& in_groups,
+                                const std::vector<PlacedSymptom>& alone) {
+    for (PlacedSymptom lone : alone) {
+      if (std::ranges::any_of(in_groups, [&](const PlacedSymptom& known) {
+            return known.kind == lone.kind && known.place.contains(lone.place) &&
+                   known.off >= lone.off;
+          }))
+        continue;
+      lone.kind.insert(0, "lone ");
+      in_groups.push_back(std::move(lone));
+    }
   }
 
   std::deque<Station> open_stations() {

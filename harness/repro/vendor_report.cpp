@@ -149,7 +149,7 @@ std::string vendor_report(const Dossier& dossier, const std::string& environment
   text = trimmed(text) + "\n\n## How to reproduce it\n\n" +
          fenced("cc -std=c99 repro.c -o repro -lOpenCL -lm && ./repro", "sh");
   text +=
-      "\nIt exits with 1 while the fault is there, 0 once it is fixed and 2 if it cannot run, so "
+      "\nIt exits with 1 while the fault is there, 0 once it is fixed and 125 if it cannot run, so "
       "it serves `git bisect run`. An argument names another device. ";
   if (dossier.toolchain)
     text += "It loads program.bin, which the toolchain " + plain(dossier.toolchain->name) +

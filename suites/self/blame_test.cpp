@@ -1,4 +1,5 @@
 // `check` blames a driver only for what the kernel and the specification leave no excuse for.
+#define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
 
 #include "suites/catch.hpp"

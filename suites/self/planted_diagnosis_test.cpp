@@ -70,6 +70,13 @@ TEST_CASE("a fault that only a lone work-item shows is found") {
         "results match sin(x); only in work-groups of one");
 }
 
+TEST_CASE("a fault in large groups does not hide another that only a lone work-item shows") {
+  Json faults = replacing("cos(x)", "x > 1 ? 7 : get_local_size(0) == 1 && x < -1 ? NAN : cos(x)");
+  faults["platform"] = "A driver that vectorises across work-items";
+  const Finished finished = run("--case builtin/cos/float/default", faults);
+  CHECK(contains(finished.at("cos/float/default")["symptoms"].dump(), "lone nan"));
+}
+
 TEST_CASE("a true result that looks like the poison is not taken for unwritten") {
   const Finished finished =
       run("--case builtin/copysign/float/default --range=-0x1.4b4b4ap-52:-0x1.4b4b4ap-52");

@@ -325,8 +325,8 @@ TEST_CASE("source faults: a wrong result accuses only where the source has one m
 
 TEST_CASE("check: a flag set that was not asked for only advises") {
   const Sandbox sandbox;
-  const std::string body =
-      GENERATE(as<std::string>(), "\n#ifdef __FAST_RELAXED_MATH__\ni++;\n#endif\nout[i] = 1;");
+  const std::string body = GENERATE(as<std::string>(), "out[i] = fmin(INFINITY, (float)x[i]);",
+                                    "\n#ifdef __FAST_RELAXED_MATH__\ni++;\n#endif\nout[i] = 1;");
   write(sandbox, "k.cl", source_with("", body));
   const Finished advised = sandbox.shell("clgauge check k.cl");
   CHECK(advised.status == 0);
