@@ -73,7 +73,7 @@ Rule rule_for(const Function& result, const Format& type, const Capabilities& de
     rule.bound = {Bound::Kind::CorrectlyRounded};
   }
   if (options.unsafe_math || native) relax(rule);
-  if (options.unsafe_math && result.family == Family::Half && rule.binds()) {
+  if (options.unsafe_math && result.family == Family::Half) {
     if (const Function* const plain = find_function(result.operation); plain->relaxed)
       rule.plain = plain;
   }

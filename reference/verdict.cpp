@@ -136,6 +136,13 @@ std::optional<Dispute> dispute_over(const Rule& rule, const Call& call, double g
   return std::nullopt;
 }
 
+// Where no bound binds, a half_ function is held to no more than the plain one would be.
+bool is_as_good_as_plain(const Rule& rule, const Call& call, double got, Real truth) {
+  if (rule.plain == nullptr) return false;
+  const Outcome outcome = judge(plain_rule(rule), call, got, truth).outcome;
+  return outcome == Outcome::Permitted || outcome == Outcome::Unbounded;
+}
+
 }  // namespace
 
 UlpError ulp_error(const Format& format, Real got, Real truth) {
@@ -200,7 +207,9 @@ Verdict judge(const Rule& rule, const Call& call, double got, Real truth) {
   const UlpError error = ulp_error(format, got, truth);
   if (fit == Fit::Outside) {
     const std::optional<Dispute> dispute = dispute_over(rule, call, got, truth);
-    return dispute ? disputed(*dispute) : Verdict{Outcome::Broken, error};
+    if (dispute) return disputed(*dispute);
+    return is_as_good_as_plain(rule, call, got, truth) ? Verdict{Outcome::Unbounded}
+                                                       : Verdict{Outcome::Broken, error};
   }
   if (fit == Fit::Unbounded) return {Outcome::Unbounded};
   const bool perhaps_flushed = may_flush_operand || (rule.flushes && got == 0);

@@ -88,6 +88,17 @@ Json disputed_plants(bool also) {
   return faults;
 }
 
+TEST_CASE(
+    "disputed: without a bound, a half_ function is suspect only where the plain one would be") {
+  const std::string id = "builtin/half_sin/float/fast-relaxed+no-std";
+  const auto status_with = [&](const std::string& error) {
+    return run("--case " + id, replacing("half_sin(x)", "(float)sin((double)x) + " + error))
+        .status_of(id);
+  };
+  CHECK(status_with("0x1p-12f") == "measured");
+  CHECK(status_with("0x1p-8f") == "suspect");
+}
+
 TEST_CASE("disputed: every report names the reading, and the run is green") {
   const Sandbox sandbox;
   const Finished finished = sandbox.shell(
