@@ -37,6 +37,12 @@ bool may_be_one_number(const std::string& word) {
   return word.size() <= kLongestGroupedNumber && std::regex_match(word, grouped);
 }
 
+// Such as 1 234.5.
+bool may_have_spaced_thousands(const std::string& cell) {
+  static const std::regex grouped(R"([-+]?\d{1,3}( \d{3})+(\.\d+)?)");
+  return cell.size() <= kLongestGroupedNumber && std::regex_match(cell, grouped);
+}
+
 class NumberTableReader {
  public:
   void read_line(const std::string& line) {
@@ -44,11 +50,12 @@ class NumberTableReader {
     const std::vector<std::string> words = pieces_between(line, " \t,;\"");
     if (words.empty() && line.contains('"')) refuse_empty_cell(line_number_);
     if (words.empty() || is_prose(words)) {
-      commas_separate_ |= numbers_.empty() && !words.empty() && line.contains(',') &&
-                          !line.contains(", ") && line.find_first_of(";\t") == std::string::npos;
+      commas_.is_certain |= numbers_.empty() && !words.empty() && line.contains(',') &&
+                            !line.contains(", ") && line.find_first_of(";\t") == std::string::npos;
       return;
     }
     look_at_commas(line);
+    look_at_spaces(line);
     look_at_cells(line, words.size());
     for (const std::string& word : words) {
       const std::optional<Real> number = c_number(word);
@@ -60,8 +67,10 @@ class NumberTableReader {
 
   std::vector<Real> finish(std::size_t expected) && {
     if (numbers_.empty()) throw UsageError("it has no numbers");
-    if (!doubt_.empty() && !commas_separate_ && numbers_.size() != expected)
-      throw UsageError(doubt_);
+    for (const Separator* separator : {&commas_, &spaces_}) {
+      if (!separator->doubt.empty() && !separator->is_certain && numbers_.size() != expected)
+        throw UsageError(separator->doubt);
+    }
     if (shortest_open_row_.numbers < longest_full_row_) refuse_empty_cell(shortest_open_row_.line);
     return std::move(numbers_);
   }
@@ -70,6 +79,12 @@ class NumberTableReader {
   struct Row {
     std::size_t line = 0;
     std::size_t numbers = SIZE_MAX;
+  };
+
+  // A character that could also be a part of a number. If one must separate two, all do.
+  struct Separator {
+    bool is_certain = false;
+    std::string doubt;
   };
 
   // A comment; or, above the numbers, a title or a header.
@@ -83,24 +98,34 @@ class NumberTableReader {
            std::ranges::none_of(words, [](const auto& word) { return c_number(word).has_value(); });
   }
 
+  [[nodiscard]] std::string two_readings(const std::string& text) const {
+    return std::format(
+        "line {}: '{:.40}' could be one number or several; write 1234.5 for one, and put a comma "
+        "and a space between two",
+        line_number_, text);
+  }
+
+  void look_at_spaces(const std::string& line) {
+    if (spaces_.is_certain) return;
+    for (const std::string& piece : pieces_between(line, "\t,;\"")) {
+      const std::string cell = trimmed(piece);
+      if (!cell.contains(' ')) continue;
+      spaces_.is_certain |= !may_have_spaced_thousands(cell);
+      if (spaces_.doubt.empty()) spaces_.doubt = two_readings(cell);
+    }
+  }
+
   void look_at_commas(const std::string& line) {
-    const auto two_readings = [&](const std::string& word) {
-      return std::format(
-          "line {}: '{:.40}' could be one number or several; write 1234.5 for one, and put a space "
-          "after a comma that separates two",
-          line_number_, word);
-    };
     bool is_quoted = false;
     for (const std::string& part : split(line, '"')) {
       if (is_quoted && part.contains(',')) throw UsageError(two_readings(part));
       is_quoted = !is_quoted;
     }
-    // One comma that must be a separator shows that all are.
-    if (commas_separate_) return;
+    if (commas_.is_certain) return;
     for (const std::string& word : pieces_between(line, " \t;")) {
       if (!word.contains(',')) continue;
-      commas_separate_ |= !may_be_one_number(word);
-      if (doubt_.empty()) doubt_ = two_readings(word);
+      commas_.is_certain |= !may_be_one_number(word);
+      if (commas_.doubt.empty()) commas_.doubt = two_readings(word);
     }
   }
 
@@ -129,8 +154,8 @@ class NumberTableReader {
 
   std::vector<Real> numbers_;
   std::size_t line_number_ = 0;
-  bool commas_separate_ = false;
-  std::string doubt_;
+  Separator commas_;
+  Separator spaces_;
   std::size_t longest_full_row_ = 0;
   Row shortest_open_row_;  // of those with a separator that has no number beside it
 };

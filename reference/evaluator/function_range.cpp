@@ -175,6 +175,10 @@ class Enclosure {
     const Real slope = shape_ == Shape::Tangent ? 1 + truth * truth : 1;
     if (shape_ == Shape::Wave || shape_ == Shape::Tangent)
       tolerance += 2 * slope * frequency() * format_.ulp(call.x());
+    // It divides by a cosine that has an absolute error, and so may be 0 or of the other sign.
+    if (shape_ == Shape::Tangent) tolerance += slope * yardstick(format_) / 2;
+    if (shape_ == Shape::Tangent && std::fabs(truth) > 1 && 2 * tolerance > std::fabs(truth))
+      tolerance = kInfinity;
     if (function_.operation == "mix")
       tolerance += yardstick(format_) * (std::fabs(call.x()) + std::fabs(call.y()));
     tolerance_ = std::max(tolerance_, tolerance);

@@ -259,6 +259,15 @@ TEST_CASE("blame: in a sweep, gross errors at ordinary arguments show however fe
   CHECK(status_with("erf(x) * (x > 1e-6f && x < 1e-3f ? 1.015f : 1)") == "suspect");
 }
 
+TEST_CASE("blame: an honest approximation may miss a pole") {
+  const std::string body = "y[i] = native_tan(i == 0 ? M_PI_2_F : x[i]);";
+  const auto status_with = [&](const std::string& planted) {
+    return check_parts("", body, rewriting(body, body + planted)).status_of(kBlamedCase);
+  };
+  CHECK(status_with("if (i == 0) y[i] = INFINITY;") == "measured");
+  CHECK(status_with("if (i == 1) y[i] = INFINITY;") == "suspect");
+}
+
 TEST_CASE("blame: an overflow that finite math rules out is named") {
   const Finished finished = check_parts("", "y[i] = 1 / (1 + exp(50 * x[i]));", Json::object(),
                                         "--flags fast-relaxed+no-std");

@@ -27,6 +27,8 @@ TEST_CASE("data: a file with two readings, or a missing value, is refused with i
       {"1.234,5\n", "line 1: '1.234,5' could be"},
       {"7\n1,234,567\n", "line 2: '1,234,567' could be"},
       {"x,y\n\"1,5\",2\n", "line 2: '1,5' could be"},
+      {"987.5\n1 234.5\n", "line 2: '1 234.5' could be"},
+      {"0.5;12 000 000\n", "line 1: '12 000 000' could be"},
       {"1.0,2.0,3.0\n4.0,,6.0\n", "line 2 has an empty cell"},
       {"1;2\n;4\n", "line 2 has an empty cell"},
       {"1;\n3;4\n", "line 1 has an empty cell"},
@@ -50,6 +52,7 @@ TEST_CASE("data: a header or the buffer's size shows that a comma separates whol
   const std::vector<Real> four{1, 5, 2, 5};
   CHECK(read_number_table("x,y\n1,5\n2,5\n", 0) == four);
   CHECK(read_number_table("1,5,2,5", 0) == four);
+  CHECK(read_number_table("1 500\n2 5\n", 0) == std::vector<Real>{1, 500, 2, 5});
   const Sandbox sandbox;
   write(sandbox, "k.cl", "kernel void k(global const int2* x, global int* y) { *y = x[1].y; }");
   write(sandbox, "x.csv", "1,5\n2,5\n");
