@@ -120,7 +120,7 @@ TEST_CASE("planted: what embedded devices may leave out") {
 
 TEST_CASE("planted: relaxed bounds") {
   check_twins({"sin/float/fast-relaxed", "sin(x)", "sin(x) + 0x1.1p-11f",
-               "fabs(x) > 3.2f ? 7 : sin(x) + 0x1.ep-12f", "within 2^-11"});
+               "sin(x) + (fabs(x) > 3.2f ? 0x1p-9f : 0x1.ep-12f)", "within 2^-11"});
   check_twins({"log/float/fast-relaxed", "log(x)",
                "(float)(log((double)x) + (x > 0.9f && x < 1.1f ? 0x1.1p-21 : 0))",
                "(float)(log((double)x) + (x > 0.9f && x < 1.1f ? 0x1.ep-22 : 0))", "within 2^-21"});

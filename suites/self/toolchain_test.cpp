@@ -139,11 +139,13 @@ TEST_CASE(
 }
 
 TEST_CASE("toolchains: a reordered chain is legal with fp-relaxed, and fails without") {
+  Json faults = rewriting("v[0] + v[3] + v[4] + v[5]", "(v[0] + v[3]) + (v[4] + v[5])");
+  faults["replace"].push_back(
+      rewriting("v.x + v.y + v.z + v.w", "(v.x + v.y) + (v.z + v.w)")["replace"][0]);
   const Finished finished = Workshop().clgauge(
-      "run --kernel fpga-flags --flags default,fp-relaxed --out out" + kForBoard,
-      board(rewriting("v[0] + v[3] + v[4] + v[5]", "(v[0] + v[3]) + (v[4] + v[5])")));
-  CHECK(finished.status_of("kernel/fpga-flags/fp-relaxed") == "pass");
-  CHECK(finished.status_of("kernel/fpga-flags/default") == "fail");
+      "run --kernel reassociation --flags default,fp-relaxed --out out" + kForBoard, board(faults));
+  CHECK(finished.status_of("kernel/reassociation/fp-relaxed") == "pass");
+  CHECK(finished.status_of("kernel/reassociation/default") == "fail");
 }
 
 TEST_CASE("toolchains: what goes wrong is named") {
