@@ -24,6 +24,8 @@ class Judgement {
       evaluator::EvaluationSettings settings = model().evaluation.settings;
       settings.truths = evaluator::Truths::Mpfr;
       own().evaluation = evaluate(settings);
+      if (std::optional<KernelModel> wider = with_odd_outputs(model(), readback_))
+        own_.emplace(std::move(*wider));
       judge();
     }
     if (accuses()) try_other_readings();

@@ -117,7 +117,8 @@ class KernelJudge {
     for (std::size_t i = 0; i < outputs.size(); ++i) {
       const Output& output = *outputs[i];
       const bool is_wrong = sort_if_wrong(output, middle != 0 ? middle : typical_input_);
-      if (!is_wrong && evaluator::is_too_wide(output.width(), std::max(magnitudes[i], typical))) {
+      if (!is_wrong && !is_true_by_algebra(output) &&
+          evaluator::is_too_wide(output.width(), std::max(magnitudes[i], typical))) {
         wide.push_back(&output);
         continue;
       }
@@ -131,6 +132,12 @@ class KernelJudge {
     }
     if (4 * wide.size() > outputs.size() && too_wide_ == nullptr) too_wide_ = wide.front();
     std::ranges::copy(wide, std::back_inserter(wide_));
+  }
+
+  // Where any algebra is permitted the true value is legal, however wide the range.
+  [[nodiscard]] bool is_true_by_algebra(const Output& output) const {
+    return (output.marks() & kRearranged) != 0 &&
+           error_in_ulps(output, got(output)).value_or(1) <= 0.5;
   }
 
   // Whether values that have no bound decide what is written.

@@ -259,6 +259,13 @@ TEST_CASE("blame: in a sweep, gross errors at ordinary arguments show however fe
   CHECK(status_with("erf(x) * (x > 1e-6f && x < 1e-3f ? 1.015f : 1)") == "suspect");
 }
 
+TEST_CASE("blame: where any algebra is permitted, the true value is legal however wide the range") {
+  const std::string sum = "(x[i] + 1e8f) - 1e8f";
+  const std::string body = "{\n#pragma clang fp reassociate(on)\ny[i] = " + sum + "; }";
+  CHECK(check_parts("", body, rewriting(sum, "x[i]")).status_of(kBlamedCase) == "pass");
+  CHECK(check_parts("", body, rewriting(sum, "x[i] + 1")).status_of(kBlamedCase) == "inconclusive");
+}
+
 TEST_CASE("blame: an honest approximation may miss a pole") {
   const std::string body = "y[i] = native_tan(i == 0 ? M_PI_2_F : x[i]);";
   const auto status_with = [&](const std::string& planted) {
