@@ -28,7 +28,6 @@ include(cmake/Sources.cmake)
 
 # The reference relies on each floating-point operation rounding exactly as written.
 add_compile_options(-Wall -Wextra -ffp-contract=off)
-include_directories(${PROJECT_SOURCE_DIR})
 # Nothing needs a C++ library at run time. The system's may be older than the compiler's; and some
 # drivers, such as Intel's, bring their own, and fail to load into a process that has an older one.
 add_link_options(-static-libstdc++ -static-libgcc)

@@ -1,4 +1,4 @@
-# Writes a source file that defines find_embedded_file (harness/embedded.hpp) over the files that
+# Writes a source file that defines find_embedded_file (harness/base/embedded.hpp) over the files that
 # match the given patterns, relative to the project's root.
 function(clgauge_embed output)
   list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE patterns)

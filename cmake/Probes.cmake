@@ -1,5 +1,5 @@
 # Translates each shipped probe now, so that a test machine needs no Clang, and writes a source file
-# that defines shipped_texts (harness/kernel/catalog.hpp). Sets the named list to what to compile.
+# that defines shipped_texts (harness/cases/kernel/catalog.hpp). Sets the named list to what to compile.
 function(clgauge_ship_probes list_name)
   file(GLOB probes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/cl/probes/*.cl)
   file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/cl/probes/*.h)

@@ -11,3 +11,15 @@ function(clgauge_sources target)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${name})
   endforeach()
 endfunction()
+
+# Lets a target, and those that link it, include these files and folders of the project. No target
+# has the project's root on its include path, so an include of anything else does not compile.
+function(clgauge_headers target scope)
+  set(root ${PROJECT_BINARY_DIR}/include/${target})
+  foreach(path IN LISTS ARGN)
+    cmake_path(GET path PARENT_PATH parent)
+    file(MAKE_DIRECTORY ${root}/${parent})
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${path} ${root}/${path} SYMBOLIC)
+  endforeach()
+  target_include_directories(${target} ${scope} ${root})
+endfunction()

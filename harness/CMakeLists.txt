@@ -1,39 +1,59 @@
+# Makes the folder a library, clgauge_NAME, which can include and call only what it USES. A release
+# optimises it at the LEVEL that its share of a run's time is worth, since more is slow to compile.
+function(clgauge_folder folder)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" LEVEL "USES;LIBRARIES;GENERATED")
+  cmake_path(GET folder FILENAME name)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(clgauge_${name} STATIC ${arg_GENERATED})
+  clgauge_sources(clgauge_${name} ${sources})
+  clgauge_headers(clgauge_${name} PUBLIC harness/${folder})
+  list(TRANSFORM arg_USES PREPEND clgauge_)
+  foreach(used IN LISTS arg_USES)
+    if(NOT TARGET ${used})
+      message(FATAL_ERROR "${folder} may use only the folders before it, and not ${used}")
+    endif()
+  endforeach()
+  target_link_libraries(clgauge_${name} PUBLIC ${arg_USES} PRIVATE ${arg_LIBRARIES})
+  target_compile_definitions(clgauge_${name} PRIVATE CLGAUGE_VERSION="${PROJECT_VERSION}")
+  target_compile_options(clgauge_${name} PRIVATE $<$<CONFIG:Release>:-O${arg_LEVEL}>)
+endfunction()
+
 clgauge_embed(embedded.cpp kernels/cl/*.cl kernels/cl/templates/* suites/*.toml suites/toolchains/*.toml
               harness/report/page.html harness/repro/repro.c.in)
 clgauge_ship_probes(probes)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp */*.cpp)
-list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-file(GLOB translation files.cpp tool.cpp translate/*.cpp)
-list(FILTER translation EXCLUDE REGEX "/main\\.cpp$")
-file(GLOB cold cli/*.cpp isolate/*.cpp kernel/*.cpp layout/*.cpp plan/*.cpp repro/*.cpp toolchain/*.cpp)
-list(FILTER cold EXCLUDE REGEX "/main\\.cpp$")
-list(REMOVE_ITEM sources ${translation} ${cold})
+clgauge_folder(base LEVEL 1 USES plain_types LIBRARIES Boost::headers Threads::Threads
+               GENERATED ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+clgauge_folder(system LEVEL g USES base LIBRARIES ${CMAKE_DL_LIBS})
+clgauge_folder(translate LEVEL 1 USES system)
+clgauge_folder(device LEVEL g USES system LIBRARIES OpenCL::OpenCL)
+clgauge_folder(model LEVEL 1 USES translate device reference)
+clgauge_folder(record LEVEL 3 USES model)
+clgauge_folder(inputs LEVEL 3 USES model)
+clgauge_folder(toolchain LEVEL g USES record)
+clgauge_folder(launch LEVEL g USES toolchain)
+clgauge_folder(judge LEVEL 3 USES inputs)
+clgauge_folder(cases/sweep LEVEL 3 USES launch judge)
+clgauge_folder(cases/calls LEVEL 3 USES launch judge)
+clgauge_folder(cases/kernel LEVEL 1 USES launch judge GENERATED ${probes})
+clgauge_folder(plan LEVEL 1 USES sweep kernel)
+clgauge_folder(worker LEVEL g USES plan calls)
+clgauge_folder(qualify LEVEL 3 USES plan)
+clgauge_folder(report LEVEL 3 USES qualify)
+clgauge_folder(run LEVEL 1 USES report)
+clgauge_folder(layout LEVEL g USES run)
+clgauge_folder(repro LEVEL g USES run calls)
+clgauge_folder(cli LEVEL g USES worker layout repro LIBRARIES Boost::program_options)
 
-# What the build itself runs is kept apart, so that few changes translate the probes again.
-add_library(clgauge_translation STATIC)
-clgauge_sources(clgauge_translation ${translation})
-target_link_libraries(clgauge_translation PUBLIC Boost::headers)
+target_include_directories(clgauge_device SYSTEM PRIVATE ${OPENCL_HPP_INCLUDE_DIR})
+target_link_libraries(clgauge_record PUBLIC nlohmann_json::nlohmann_json)
+target_include_directories(clgauge_toolchain SYSTEM PUBLIC ${TOML_INCLUDE_DIR})
+
+# The build itself runs this one.
 add_executable(clgauge_translate_probe translate/main.cpp)
-target_link_libraries(clgauge_translate_probe PRIVATE clgauge_translation)
-
-add_library(clgauge_cold OBJECT)
-clgauge_sources(clgauge_cold ${cold})
-add_library(clgauge_harness STATIC $<TARGET_OBJECTS:clgauge_cold> ${probes} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
-clgauge_sources(clgauge_harness ${sources})
-
-# No time is spent in these, and they compile twice as fast this way.
-foreach(target clgauge_cold clgauge_translation clgauge_translate_probe)
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
-endforeach()
-
-foreach(target clgauge_cold clgauge_harness)
-  target_compile_definitions(${target} PRIVATE CLGAUGE_VERSION="${PROJECT_VERSION}")
-  target_include_directories(${target} SYSTEM PRIVATE ${TOML_INCLUDE_DIR} ${OPENCL_HPP_INCLUDE_DIR})
-  target_link_libraries(${target}
-    PUBLIC clgauge_reference clgauge_translation nlohmann_json::nlohmann_json
-    PRIVATE Boost::program_options OpenCL::OpenCL Threads::Threads ${CMAKE_DL_LIBS})
-endforeach()
+target_link_libraries(clgauge_translate_probe PRIVATE clgauge_translate)
+target_compile_options(clgauge_translate_probe PRIVATE -O0)
 
 add_executable(clgauge cli/main.cpp)
-target_link_libraries(clgauge PRIVATE clgauge_harness)
+target_link_libraries(clgauge PRIVATE clgauge_cli)

@@ -1,7 +1,13 @@
+# Plain types, for the code that must know nothing of MPFR or of judging.
+add_library(clgauge_plain_types INTERFACE)
+clgauge_headers(clgauge_plain_types INTERFACE reference/environment.hpp reference/format.hpp
+                reference/formatting.hpp reference/launch.hpp reference/real.hpp)
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp */*.cpp)
 list(FILTER sources EXCLUDE REGEX "/vector_screen\\.cpp$")
 add_library(clgauge_reference STATIC)
 clgauge_sources(clgauge_reference ${sources})
+clgauge_headers(clgauge_reference PUBLIC reference)
 target_link_libraries(clgauge_reference PUBLIC PkgConfig::MPFR)
 # MPFR's macros hide branches and casts in the calling code.
 target_compile_definitions(clgauge_reference PRIVATE MPFR_USE_NO_MACRO)
@@ -12,6 +18,7 @@ function(add_vector_screen lanes)
   target_compile_definitions(${name} PRIVATE CLGAUGE_LANES=${lanes})
   # Optimised in every configuration, so that no shared inline function is emitted here.
   target_compile_options(${name} PRIVATE -O3 -fno-sanitize=all ${ARGN})
+  clgauge_headers(${name} PRIVATE reference)
   target_link_libraries(${name} PRIVATE PkgConfig::SLEEF)
   target_sources(clgauge_reference PRIVATE $<TARGET_OBJECTS:${name}>)
 endfunction()

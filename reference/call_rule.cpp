@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "reference/geometric.hpp"
-
 namespace clgauge {
 namespace {
 
@@ -33,7 +31,7 @@ CallRule::CallRule(Overload overload, const Capabilities& device, BuildOptions o
       options_(std::move(options)),
       language_(options_.language_on(device)),
       from_spirv_(device.from_spirv) {
-  if (overload_.definition == nullptr)
+  if (overload_.function->truth != nullptr)
     rules_ = rules_for(*overload_.function, *overload_.type, device, options_);
   if (!overload_.operands.empty())
     reading_ = licence_for(overload_, *overload_.operands[0].format, device, options_);
@@ -49,8 +47,9 @@ std::string_view CallRule::why_unbounded() const {
 
 std::optional<double> CallRule::bound_ulps() const {
   if (!why_unbounded().empty()) return std::nullopt;
-  if (rules_.empty())
-    return geometric_ulps(overload_.function->name, *overload_.type, overload_.width);
+  if (const auto& bound = overload_.function->geometric)
+    return bound->ulps(*overload_.type, overload_.width);
+  if (rules_.empty()) return std::nullopt;
   return rules_[0].varies_by_input() ? std::nullopt : std::optional(rules_[0].largest_ulps());
 }
 
@@ -66,7 +65,7 @@ bool CallRule::admits(const LaneOperands& operands, std::size_t lane) const {
   }
   const std::optional<Allowed> result = allowed(operands, {lane});
   // SPIR-V, unlike OpenCL C, makes the behaviour of such a division undefined.
-  if (!result) return overload_.definition->open_result_is_harmless && !from_spirv_;
+  if (!result) return overload_.function->open_result_is_harmless && !from_spirv_;
   if (!(reading_ && reading_->assumes_finite) && !(writing_ && writing_->assumes_finite))
     return true;
   const auto is_finite = [&](const Operands& of_lane) {
@@ -81,11 +80,16 @@ bool CallRule::admits(const LaneOperands& operands, std::size_t lane) const {
 }
 
 std::optional<Allowed> CallRule::allowed(const LaneOperands& operands, ResultLane which) const {
-  if (rules_.empty()) return overload_.definition->allowed(*this, operands, which.lane);
+  if (rules_.empty()) return overload_.function->allowed(*this, operands, which.lane);
   const Rule& rule = rules_[which.result];
   const Call arguments = call(operands, which.lane);
   const Real truth = rule.function->truth(arguments);
   return Allowed{truth, permitted_results(rule, arguments, truth)};
+}
+
+Real CallRule::truth(const LaneOperands& operands, ResultLane which) const {
+  return rules_.empty() ? allowed(operands, which).value_or(Allowed{kNan}).truth
+                        : rules_[which.result].function->truth(call(operands, which.lane));
 }
 
 CallRule::Fit CallRule::fit(const Allowed& allowed, Real got) const {
@@ -132,8 +136,8 @@ bool CallRule::has_subnormal_operand(const LaneOperands& operands, std::size_t l
 
 std::optional<Dispute> CallRule::open_to_dispute(const LaneOperands& operands,
                                                  std::size_t lane) const {
-  if (!rules_.empty() || overload_.definition->dispute == nullptr || !binds()) return std::nullopt;
-  return overload_.definition->dispute(*this, operands, lane);
+  if (!rules_.empty() || overload_.function->dispute == nullptr || !binds()) return std::nullopt;
+  return overload_.function->dispute(*this, operands, lane);
 }
 
 Verdict CallRule::judge(const LaneOperands& operands, ResultLane which, Bits got) const {
@@ -162,7 +166,7 @@ Verdict CallRule::judge(const LaneOperands& operands, ResultLane which, Bits got
 }
 
 std::string CallRule::citation() const {
-  return rules_.empty() ? overload_.definition->rule : rules_[0].citation();
+  return rules_.empty() ? overload_.function->rule : rules_[0].citation();
 }
 
 std::string CallRule::citation(const LaneOperands& operands, ResultLane which) const {

@@ -20,6 +20,9 @@ class CallRule {
   [[nodiscard]] const Overload& overload() const { return overload_; }
   [[nodiscard]] const BuildOptions& options() const { return options_; }
   [[nodiscard]] Version language() const { return language_; }
+  // One for each result; none unless the row has a truth and bounds.
+  [[nodiscard]] const Rules& rules() const { return rules_; }
+
   // What the device may do to floating operands, and to a floating result. Null for integers.
   [[nodiscard]] const Rule* of_operands() const { return reading_ ? &*reading_ : nullptr; }
   [[nodiscard]] const Rule* of_result() const { return writing_ ? &*writing_ : nullptr; }
@@ -44,6 +47,9 @@ class CallRule {
   // For these very operands, flushing and other excuses aside.
   [[nodiscard]] std::optional<Allowed> allowed(const LaneOperands& operands,
                                                ResultLane which) const;
+  // NaN if the result is left open.
+  [[nodiscard]] Real truth(const LaneOperands& operands, ResultLane which) const;
+
   // The bound in words, with its section.
   [[nodiscard]] std::string citation() const;
   // The part of the specification that decides this lane, in words.
@@ -62,7 +68,7 @@ class CallRule {
   BuildOptions options_;
   Version language_;
   bool from_spirv_;
-  Rules rules_;  // empty if the overload has a definition
+  Rules rules_;
   std::optional<Rule> reading_;
   std::optional<Rule> writing_;
   std::string_view waiver_;

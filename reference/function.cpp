@@ -10,21 +10,39 @@ Bound Bounds::of(const Format& type, bool embedded) const {
   return embedded ? bounds.embedded : bounds.full;
 }
 
-bool Function::has_overload(const Format& type) const {
-  return truth != nullptr && !type.is_integer() &&
-         bounds.of(type, false).kind != Bound::Kind::NoOverload;
+namespace {
+
+double at_width(const GeometricBound& bound, const Format& type, std::size_t width) {
+  const GeometricBound::Line& wide = &type == &kDouble ? bound.double_precision : bound.single;
+  const GeometricBound::Line& line = &type == &kHalf ? bound.half : wide;
+  return line.base + line.per_lane * static_cast<double>(width);
+}
+
+}  // namespace
+
+std::optional<double> GeometricBound::ulps(const Format& type, std::size_t width) const {
+  return is_polynomial ? std::nullopt : std::optional(at_width(*this, type, width));
+}
+
+Real GeometricBound::tolerance(const Format& type, std::size_t width, Real largest_operand,
+                               Real truth) const {
+  const Real count = at_width(*this, type, width);
+  // The table for double says FLT_EPSILON too.
+  return is_polynomial
+             ? largest_operand * largest_operand * count * (&type == &kHalf ? kHalf : kFloat).ulp(2)
+             : count * type.ulp(truth);
 }
 
 bool Function::is_screened(const Format& type) const {
-  return has_overload(type) && domain == nullptr && !signature.scalar[0];
+  return has_overload(type) && domain == nullptr && !signature.operands[0].scalar;
 }
 
 const Format& Function::operand_format(std::size_t position, const Format& type) const {
-  return signature.operands[position] == Operand::Integer ? kInt : type;
+  return signature.operands[position].format == &kInt ? kInt : type;
 }
 
 const Format& Function::result_format(const Format& type) const {
-  return signature.result == Operand::Integer ? kInt : type;
+  return signature.result.format == &kInt ? kInt : type;
 }
 
 Call Function::call(const Operands& operands, const Format& type) const {

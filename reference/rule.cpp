@@ -35,16 +35,16 @@ std::string_view waiver_for(const Function& function, const Format& type,
     return "-cl-finite-math-only alone may void every bound";
   }
   const Bound bound = function.bounds.of(type, device.embedded);
-  const bool geometric = function.family == Family::Geometric;
+  const bool geometric = function.geometric.has_value();
   if (geometric && device.embedded) return "the embedded profile has no geometric bounds";
-  if (geometric && &type == &kHalf && function.name != "dot" && function.name != "cross") {
+  if (geometric && &type == &kHalf && !function.geometric->is_polynomial) {
     return "the half bounds of geometric functions assume a better sqrt than is required";
   }
   if ((geometric || (function.family == Family::Common && bound.kind == Bound::Kind::Ulps)) &&
       device.api_version < 20) {
     return "OpenCL 1.x has no bounds for common and geometric functions";
   }
-  if (function.name == "mad" && before_2_0) return "OpenCL C 1.x leaves the rounding of mad open";
+  if (function.may_round_twice && before_2_0) return "OpenCL C 1.x leaves the rounding of mad open";
   return {};
 }
 
@@ -106,7 +106,8 @@ std::string_view table_name(const Rule& rule) {
 
 std::string relaxed_bound_text(const Rule& rule) {
   const Relaxed& row = *rule.relaxed;
-  if (row.grows_with_x) return std::format("within {} + floor(|2x|) ulp", rule.bound.ulps);
+  if (row.ulps_per_x != 0)
+    return std::format("within {} + floor(|{}x|) ulp", rule.bound.ulps, row.ulps_per_x);
   if (row.derived != nullptr) {
     return std::format("within {} ulp, or the error of the derived form", rule.bound.ulps);
   }
@@ -124,7 +125,7 @@ Real Rule::tolerance(double x, Real truth) const {
   Real ulps = bound.ulps;
   if (relaxed != nullptr) {
     if (relaxed->absolute != 0 && relaxed->absolute_on.contains(x)) return relaxed->absolute;
-    if (relaxed->grows_with_x) ulps += std::floor(std::fabs(2 * x));
+    ulps += relaxed->growth(x);
   }
   return ulps * result_format().ulp(truth);
 }
@@ -137,10 +138,9 @@ std::string Rule::bound_text() const {
     case Bound::Kind::Ulps: return std::format("within {} ulp", bound.ulps);
     case Bound::Kind::Exact: return "exact";
     case Bound::Kind::CorrectlyRounded:
-      if (function->name == "mad") return "a correctly rounded fma, or multiply and add";
+      if (function->may_round_twice) return "a correctly rounded fma, or multiply and add";
       return may_round_to_nearest ? "correctly rounded" : "correctly rounded toward zero";
-    case Bound::Kind::None:
-    case Bound::Kind::NoOverload: break;
+    case Bound::Kind::None: break;
   }
   return "no bound";
 }

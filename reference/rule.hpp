@@ -45,7 +45,7 @@ struct Rule {
   [[nodiscard]] bool varies_by_input() const {
     if (bound.absolute != 0) return true;
     return relaxed != nullptr &&
-           (relaxed->grows_with_x || relaxed->absolute != 0 || relaxed->derived != nullptr);
+           (relaxed->ulps_per_x != 0 || relaxed->absolute != 0 || relaxed->derived != nullptr);
   }
   [[nodiscard]] double largest_ulps() const {
     if (bound.kind != Bound::Kind::CorrectlyRounded) return bound.ulps;

@@ -114,7 +114,7 @@ Fit fit_of_rereading(const Rule& rule, const Call& call, double got, std::size_t
   const double operand = call.arguments[position];
   const bool may_change =
       operand == 0 ? rule.ignores_zero_sign : rule.flushes && rule.type->is_subnormal(operand);
-  if (!may_change || rule.function->signature.operands[position] != Operand::Floating) return best;
+  if (!may_change || !rule.function->signature.operands[position].is_same()) return best;
   for (const double zero : {std::copysign(0.0, operand), -std::copysign(0.0, operand)}) {
     if (best == Fit::Excused) break;
     Call reread = call;
@@ -229,10 +229,8 @@ Interval permitted_results(const Rule& rule, const Call& call, Real truth) {
 }
 
 std::string citation(const Rule& rule, const Call& call, Real truth) {
-  if (rule.function->name == "nan") return "a NaN (OpenCL C 6.15.2)";
-  if (rule.function->name == "ilogb" && !std::islessgreater(call.x(), 0.0)) {
-    return "the compiler's own FP_ILOGB0 or FP_ILOGBNAN (OpenCL C 6.15.2.1)";
-  }
+  const bool is_plain_ilogb = rule.function->uses_ilogb_macros && std::islessgreater(call.x(), 0.0);
+  if (!rule.function->rule.empty() && !is_plain_ilogb) return rule.function->rule;
   if (rule.function->returns_a_sign && truth != 0)
     return "the sign of the gamma function (OpenCL C 6.15.2)";
   if (std::isnan(truth) || admits_no_error(rule, call)) {

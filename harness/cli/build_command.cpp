@@ -1,8 +1,8 @@
 #include <iostream>
 
+#include "harness/base/text.hpp"
 #include "harness/cli/commands.hpp"
-#include "harness/text.hpp"
-#include "harness/toolchain/offline.hpp"
+#include "harness/plan/offline.hpp"
 
 namespace clgauge {
 

@@ -3,8 +3,8 @@
 #include <format>
 #include <sstream>
 
+#include "harness/base/text.hpp"
 #include "harness/cli/command_table.hpp"
-#include "harness/text.hpp"
 
 namespace clgauge {
 namespace {

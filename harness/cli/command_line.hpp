@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "harness/errors.hpp"
-#include "harness/isolate/timeouts.hpp"
-#include "harness/kernel/settings.hpp"
+#include "harness/base/errors.hpp"
+#include "harness/cases/kernel/settings.hpp"
+#include "harness/model/timeouts.hpp"
+#include "harness/model/toolchain_choice.hpp"
 #include "harness/plan/selection.hpp"
-#include "harness/toolchain/choice.hpp"
 #include "harness/translate/source_file.hpp"
 
 namespace clgauge {

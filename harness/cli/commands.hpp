@@ -3,9 +3,9 @@
 
 #include <functional>
 
+#include "harness/base/errors.hpp"
 #include "harness/cli/command_line.hpp"
-#include "harness/errors.hpp"
-#include "harness/record/results.hpp"
+#include "harness/model/results.hpp"
 
 namespace clgauge {
 

@@ -2,20 +2,19 @@
 
 #include <iostream>
 
+#include "harness/base/text.hpp"
+#include "harness/cases/kernel/catalog.hpp"
+#include "harness/cases/kernel/expression.hpp"
+#include "harness/cases/kernel/generator.hpp"
+#include "harness/cases/kernel/model.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/cli/user_kernel.hpp"
-#include "harness/kernel/catalog.hpp"
-#include "harness/kernel/device_macros.hpp"
-#include "harness/kernel/expression.hpp"
-#include "harness/kernel/generator.hpp"
-#include "harness/kernel/model.hpp"
-#include "harness/kernel/package.hpp"
-#include "harness/kernel/side_by_side.hpp"
 #include "harness/plan/jobs.hpp"
 #include "harness/plan/suite.hpp"
-
+#include "harness/record/package.hpp"
+#include "harness/report/side_by_side.hpp"
 #include "harness/report/summary.hpp"
-#include "harness/text.hpp"
+#include "harness/run/device_macros.hpp"
 #include "harness/toolchain/toolchain.hpp"
 #include "harness/translate/translate.hpp"
 #include "reference/evaluator/stop.hpp"

@@ -2,13 +2,13 @@
 #include <format>
 #include <iostream>
 
+#include "harness/base/text.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/cli/user_kernel.hpp"
-#include "harness/isolate/inventory.hpp"
 #include "harness/layout/device_layout.hpp"
 #include "harness/layout/host_layout.hpp"
 #include "harness/report/summary.hpp"
-#include "harness/text.hpp"
+#include "harness/run/inventory.hpp"
 #include "harness/translate/translate.hpp"
 
 namespace clgauge {
@@ -107,7 +107,7 @@ ExitStatus layout_command(const CommandLine& line) {
     std::cerr << "clgauge: " << printable(problem) << '\n';
   bool is_clean = true;
   bool has_measured = false;
-  for (const DeviceInfo& device : inventory.select(line.device)) {
+  for (const DeviceInfo& device : select_devices(inventory, line.device)) {
     std::cout << std::format("Device {}: {}\n", device.index, device_title(device));
     const DeviceLayouts measured =
         measure_layouts(device, probe, structs, options, {line.timeouts, 1});
@@ -115,7 +115,8 @@ ExitStatus layout_command(const CommandLine& line) {
       tables[i].push_back(measured.layouts[i]);
     if (measured.layouts.empty())
       std::cout << printable(std::format("  {}: {}{}", name_of(measured.failure.status),
-                                         measured.failure.reason, measured.failure.diagnosis))
+                                         measured.failure.reason,
+                                         measured.failure.diagnosis.text()))
                 << '\n';
     is_clean &= !is_finding(measured.failure.status);
     has_measured |= !measured.layouts.empty();

@@ -3,12 +3,12 @@
 #include <format>
 #include <iostream>
 
+#include "harness/base/text.hpp"
 #include "harness/cli/commands.hpp"
-#include "harness/isolate/inventory.hpp"
 #include "harness/plan/jobs.hpp"
 #include "harness/record/json.hpp"
 #include "harness/report/summary.hpp"
-#include "harness/text.hpp"
+#include "harness/run/inventory.hpp"
 
 namespace clgauge {
 
@@ -30,14 +30,15 @@ ExitStatus devices_command(const CommandLine& line) {
   }
   for (const std::string& problem : inventory.problems)
     std::cerr << "clgauge: " << printable(problem) << '\n';
-  return !inventory.select({}).empty() && inventory.problems.empty() ? ExitStatus::Clean
-                                                                     : ExitStatus::CouldNotRun;
+  return !select_devices(inventory, {}).empty() && inventory.problems.empty()
+             ? ExitStatus::Clean
+             : ExitStatus::CouldNotRun;
 }
 
 ExitStatus list_command(const CommandLine& line) {
   const Plan plan = make_plan(line.selection);
   const std::vector<DeviceInfo> devices =
-      line.device ? take_inventory().select(line.device) : std::vector<DeviceInfo>{};
+      line.device ? select_devices(take_inventory(), line.device) : std::vector<DeviceInfo>{};
   for (const Case& what : plan.cases) {
     const auto can_run = [&](const DeviceInfo& device) {
       return !reason_to_skip(task_for(what, plan, device.capabilities), device.capabilities);

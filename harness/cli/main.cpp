@@ -1,10 +1,10 @@
-#include <csignal>
 #include <iostream>
 #include <sstream>
 
+#include "harness/base/text.hpp"
 #include "harness/cli/command_line.hpp"
-#include "harness/isolate/worker.hpp"
-#include "harness/text.hpp"
+#include "harness/system/host.hpp"
+#include "harness/worker/worker.hpp"
 
 namespace clgauge {
 namespace {
@@ -17,7 +17,7 @@ ExitStatus dispatch(const std::vector<std::string>& words) {
     return ExitStatus::Clean;
   }
   // A reader that goes away, as `head` does, must not cost a run its results.
-  std::signal(SIGPIPE, SIG_IGN);
+  ignore_broken_pipes();
   return line.command(line);
 }
 

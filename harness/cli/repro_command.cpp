@@ -2,14 +2,14 @@
 #include <format>
 #include <iostream>
 
+#include "harness/base/text.hpp"
 #include "harness/cli/commands.hpp"
-#include "harness/isolate/inventory.hpp"
 #include "harness/qualify/expectations.hpp"
 #include "harness/record/results_folder.hpp"
 #include "harness/report/summary.hpp"
 #include "harness/repro/bundle.hpp"
 #include "harness/repro/received_settings.hpp"
-#include "harness/text.hpp"
+#include "harness/run/inventory.hpp"
 #include "harness/toolchain/toolchain.hpp"
 
 namespace clgauge {
@@ -140,15 +140,15 @@ ExitStatus repro_command(const CommandLine& line) {
     const std::string name = folder_name(++number, finding->id);
     std::cout << printable(std::format("{} on {}", finding->id, device_title(device))) << '\n'
               << std::flush;
-    std::optional<Dossier> dossier =
+    std::optional<BugReport> report =
         investigate({run, *recorded, *finding, device, inventory.devices, timeouts});
-    if (dossier && line.baseline)
-      dossier->last_good_driver = last_good_in(baseline, device, finding->id);
+    if (report && line.baseline)
+      report->last_good_driver = last_good_in(baseline, device, finding->id);
     const Confirmation confirmation =
-        dossier ? write_bundle(is_single ? out : out / name, *dossier, line.timeouts)
-                : Confirmation{false, "The fault did not reproduce, so no bundle was written."};
+        report ? write_bundle(is_single ? out : out / name, *report, line.timeouts)
+               : Confirmation{false, "The fault did not reproduce, so no bundle was written."};
     std::cout << "  " << confirmation.text << '\n';
-    if (dossier)
+    if (report)
       std::cout << printable(std::format("  Wrote {0}/REPORT.md, and {0}.tar.gz",
                                          fs::proximate(is_single ? out : out / name).string()))
                 << '\n';

@@ -4,17 +4,17 @@
 #include <iostream>
 #include <set>
 
+#include "harness/base/text.hpp"
 #include "harness/cli/commands.hpp"
-#include "harness/files.hpp"
-#include "harness/isolate/inventory.hpp"
-#include "harness/kernel/side_by_side.hpp"
 #include "harness/qualify/expectations.hpp"
 #include "harness/qualify/shards.hpp"
 #include "harness/record/results_folder.hpp"
 #include "harness/report/comparison_text.hpp"
 #include "harness/report/report_files.hpp"
+#include "harness/report/side_by_side.hpp"
 #include "harness/report/summary.hpp"
-#include "harness/text.hpp"
+#include "harness/run/inventory.hpp"
+#include "harness/system/files.hpp"
 
 namespace clgauge {
 namespace {

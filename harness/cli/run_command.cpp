@@ -2,14 +2,16 @@
 #include <format>
 #include <iostream>
 
+#include "harness/base/text.hpp"
 #include "harness/cli/commands.hpp"
-#include "harness/cli/device_run.hpp"
-#include "harness/isolate/child_process.hpp"
-#include "harness/isolate/inventory.hpp"
+#include "harness/device/quirks.hpp"
 #include "harness/qualify/shards.hpp"
 #include "harness/report/report_files.hpp"
 #include "harness/report/summary.hpp"
-#include "harness/text.hpp"
+#include "harness/run/device_run.hpp"
+#include "harness/run/inventory.hpp"
+#include "harness/system/child_process.hpp"
+#include "harness/system/host.hpp"
 
 namespace clgauge {
 namespace {
@@ -76,7 +78,8 @@ RunResults perform_run(const CommandLine& line, Plan plan, const std::optional<C
   const Inventory inventory = take_inventory();
   for (const std::string& problem : inventory.problems)
     std::cerr << "clgauge: " << printable(problem) << '\n';
-  for (const DeviceInfo& device : inventory.select(line.device)) run.devices.push_back({device});
+  for (const DeviceInfo& device : select_devices(inventory, line.device))
+    run.devices.push_back({.device = device, .quirks = quirk_names(device)});
   if (baselines) refuse_results_as_baseline(*line.baseline, *baselines, run);
   // Someone who named a device has got it; someone who asked for all has lost one.
   if (!line.device) run.problems = inventory.problems;
@@ -103,7 +106,7 @@ RunResults perform_run(const CommandLine& line, Plan plan, const std::optional<C
     finished &= run_device({plan, limits, baselines, offline, folder}, run, i);
     print_device_summary(std::cout, run.settings, results);
   }
-  if (!finished) run.problems.emplace_back(kUnfinished);
+  if (!finished) run.mark_unfinished();
   folder.finish(run);
   write_reports(folder.path(), run);
   if (check) check->before_verdict(run);

@@ -6,12 +6,13 @@
 #include <ranges>
 #include <sstream>
 
-#include "harness/files.hpp"
-#include "harness/isolate/inventory.hpp"
-#include "harness/kernel/argument_spec.hpp"
-#include "harness/kernel/device_macros.hpp"
-#include "harness/kernel/package.hpp"
-#include "harness/text.hpp"
+#include "harness/base/text.hpp"
+#include "harness/cases/kernel/argument_spec.hpp"
+#include "harness/cases/kernel/model.hpp"
+#include "harness/record/package.hpp"
+#include "harness/run/device_macros.hpp"
+#include "harness/run/inventory.hpp"
+#include "harness/system/files.hpp"
 #include "harness/translate/reach.hpp"
 #include "harness/translate/source_lines.hpp"
 #include "harness/translate/translate.hpp"
@@ -91,7 +92,8 @@ std::vector<MacroStates> DeviceCompilers::operator()(const MacroQuestions& quest
   if (!devices_) {
     const Inventory inventory = take_inventory();
     // Whoever needs a device will say so.
-    devices_ = inventory.devices.empty() ? inventory.devices : inventory.select(line_.device);
+    devices_ =
+        inventory.devices.empty() ? inventory.devices : select_devices(inventory, line_.device);
   }
   answers_.clear();
   std::vector<MacroStates> all;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/cli/command_line.hpp"
-#include "harness/record/results.hpp"
+#include "harness/model/results.hpp"
 #include "harness/translate/dialect.hpp"
 
 namespace clgauge {

@@ -126,7 +126,7 @@ void Inputs::list_fixed(const HardPlaces& hard) {
       std::erase_if(fixed_, [&](const Operands& operands) { return !in_range(operands, i); });
     }
   }
-  if (function_.signature.scalar_second) fixed_ = grouped_by_second(std::move(fixed_));
+  if (function_.signature.has_scalar_second()) fixed_ = grouped_by_second(std::move(fixed_));
 }
 
 Ordinals Inputs::ordinals(std::size_t position) const {
@@ -150,13 +150,13 @@ Operands Inputs::sample(std::uint64_t index) const {
     if (!in_range(operands, i)) operands[i] = sampler_.within(*range_, index, i);
   }
   const std::size_t lane = index % kLaneGroup;
-  if (function_.signature.scalar_second && lane != 0) operands[1] = sample(index - lane)[1];
+  if (function_.signature.has_scalar_second() && lane != 0) operands[1] = sample(index - lane)[1];
   return operands;
 }
 
 Bits Inputs::varied_bits(std::size_t position) const {
-  const bool stays = function_.signature.operands[position] == Operand::Integer ||
-                     (position == 1 && function_.signature.scalar_second);
+  const bool stays = function_.signature.operands[position].format == &kInt ||
+                     (position == 1 && function_.signature.has_scalar_second());
   return stays ? 0 : (Bits{1} << (type_.precision / 2)) - 1;
 }
 
@@ -223,7 +223,7 @@ void Inputs::fill_varied_tile(std::uint64_t first_index, const WritableColumns& 
 Operands Inputs::stand_in_for(const Operands& operands) const {
   // Other lanes may need a shared y, and with x = 0 any finite y is harmless.
   const bool keeps_y =
-      function_.signature.scalar_second && std::isfinite(function_.call(operands, type_).y());
+      function_.signature.has_scalar_second() && std::isfinite(function_.call(operands, type_).y());
   return keeps_y ? Operands{0, operands[1]} : stand_in_;
 }
 
@@ -246,7 +246,7 @@ std::vector<Operands> Inputs::everyday() const {
   std::vector<Operands> list;
   for (std::size_t i = 0; i < kEverydayCount; ++i) {
     list.push_back(sampler_.everyday(i));
-    if (function_.signature.scalar_second) list[i][1] = list[i - i % kLaneGroup][1];
+    if (function_.signature.has_scalar_second()) list[i][1] = list[i - i % kLaneGroup][1];
   }
   return list;
 }

@@ -1,28 +1,15 @@
 // The inputs of one function and type. Each depends only on the settings and its index.
 #pragma once
 
-#include <map>
 #include <optional>
 #include <vector>
 
 #include "harness/inputs/enumeration.hpp"
 #include "harness/inputs/sampler.hpp"
+#include "harness/model/input_settings.hpp"
 #include "reference/screen/screen.hpp"
 
 namespace clgauge {
-
-struct InputSettings {
-  std::uint64_t samples = 0;
-  std::uint64_t seed = 0;
-  std::optional<std::array<double, 2>> range;  // of every floating argument, ends included
-  double search_seconds = 0;                   // for each case
-  // Where searches start: the worst inputs of an earlier run, by `lead_key`.
-  std::map<std::string, std::vector<Operands>> leads{};
-};
-
-inline std::string lead_key(const Function& function, const Format& type) {
-  return function.name + "/" + std::string(type.name);
-}
 
 // A run of a format's values, ends included. It is empty if `first` is beyond `last`.
 struct Ordinals {

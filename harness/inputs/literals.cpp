@@ -5,8 +5,8 @@
 #include <format>
 #include <ranges>
 
+#include "harness/base/lists.hpp"
 #include "harness/inputs/special_values.hpp"
-#include "harness/lists.hpp"
 #include "reference/formatting.hpp"
 
 namespace clgauge {
@@ -195,7 +195,8 @@ class LiteralSites {
   // Whether -cl-single-precision-constant rounds a literal is asked once, of multiplication.
   void add_double_without_a_suffix() {
     constexpr double kInexactAsFloat = 0.1;
-    if (overload_.function->name != "multiply" || &written_format(inputs_.rule(), 1) == &format(1))
+    if (!overload_.function->tries_unsuffixed_literal ||
+        &written_format(inputs_.rule(), 1) == &format(1))
       return;
     const Operands rounded{0, kDouble.encode(kFloat.round(kInexactAsFloat))};
     if (!inputs_.sampler().in_range(1, rounded[1])) return;

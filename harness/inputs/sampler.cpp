@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/inputs/extended.hpp"
 #include "harness/inputs/special_values.hpp"
 
 namespace clgauge {
@@ -13,9 +14,9 @@ constexpr std::uint64_t kRangeStream = std::uint64_t{1} << 63U;
 
 }  // namespace
 
-// Computed in Real, so that a double's low bits are random too.
+// With 64 bits, so that a double's low bits are random too.
 Bits uniform(const Format& format, const Interval& range, Random& random) {
-  return format.encode(range.low + (range.high - range.low) * (random.bits() * 0x1p-64L));
+  return format.encode(extended_between(range.low, range.high, random.bits() * 0x1p-64L));
 }
 
 // Uniform in value favours the large end; uniform in bit pattern favours the small.
@@ -93,15 +94,14 @@ Operands Sampler::draw_in_region(Random& random) const {
 // Near a hard point; or, for several arguments, related so that they cancel or divide evenly.
 Operands Sampler::draw_near_hard(Random& random) const {
   Operands operands{};
-  const bool related =
-      function_.arity() > 1 && function_.signature.operands[1] == Operand::Floating;
+  const bool related = function_.arity() > 1 && function_.signature.operands[1].is_same();
   if (!hard_.points.empty() && (!related || random.between(0, 3) == 0)) {
     operands = random.one_of(hard_.points);
   } else {
     operands = draw(random.coin() ? Source::Moderate : Source::AnyBits, random);
     const Call call = function_.call(operands, type_);
     if (function_.arity() == 3) {
-      operands[2] = type_.encode(-Real{call.x()} * call.y());
+      operands[2] = type_.encode(extended_product<Real>(-Real{call.x()}, call.y()));
     } else if (related && random.coin()) {
       const Real halves = static_cast<Real>(random.coin() ? 2 : random.between(1, 600)) / 2;
       operands[0] = type_.encode(std::copysign(halves * call.y(), call.x()));

@@ -4,7 +4,7 @@
 #include <climits>
 #include <numbers>
 
-#include "harness/lists.hpp"
+#include "harness/base/lists.hpp"
 
 namespace clgauge {
 namespace {

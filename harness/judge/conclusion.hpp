@@ -1,26 +1,38 @@
-// Turns what a sweep saw of one case into its status, evidence and diagnosis.
+// The status of a case that ran, and the one policy for `suspect`. Every kind of case ends here.
 #pragma once
 
-#include <functional>
-
-#include "harness/judge/chunk_judge.hpp"
-#include "harness/plan/jobs.hpp"
-#include "harness/record/results.hpp"
+#include "harness/model/results.hpp"
 
 namespace clgauge {
 
-inline constexpr std::string_view kStoresRule =
-    "a kernel that completes has stored its results (OpenCL API 3.2.2)";
+// Where no bound applies, a result this fraction of the truth away from it is plainly wrong.
+inline constexpr Real kPlainFraction = 0.01L;
 
-// A pass with the tally's counts, or a skip if it has checked nothing.
-CaseResult result_of(const Task& task, const Tally& tally);
-std::vector<FailureKind> failure_kinds(const Failures& failures,
-                                       const std::function<Example(const Witness&)>& describe);
+// Counts of the results that no bound forbids.
+struct Doubts {
+  std::uint64_t judged = 0;         // where no shortcut has an excuse
+  std::uint64_t plainly_wrong = 0;  // of those
+  std::uint64_t everyday = 0;
+  std::uint64_t inexact = 0;  // of those
+  // A few calls may be at a pole or a step, where a shortcut is honestly far out. The ranges of a
+  // whole kernel allow for that already.
+  std::uint64_t excusable = 3;
 
-// Runs the case's kernel on a short list of inputs. The output lasts until the next call.
-using Relaunch = std::function<const Output&(const std::vector<Operands>&)>;
+  [[nodiscard]] bool are_plain() const;
+  [[nodiscard]] bool may_be_misread() const;
+  // PlainlyWrong, Misread or None, given what explains the inexact results.
+  [[nodiscard]] Reason suspicion(const Diagnosis& of_inexact) const;
+};
 
-CaseResult conclude(const Task& task, const Rules& rules, const Inputs& inputs, const Tally& tally,
-                    const Relaunch& relaunch);
+// Each text is empty if that does not hold.
+struct Assessment {
+  Reason suspicion = Reason::None;
+  std::string why_suspect{};
+  std::string why_undecided{};
+  std::string why_unbounded{};
+};
+
+// `result` has its counts and disputes.
+void conclude(CaseResult& result, const Assessment& assessment);
 
 }  // namespace clgauge

@@ -4,13 +4,34 @@
 #include <format>
 #include <set>
 
+#include "harness/judge/suspicion.hpp"
+
 namespace clgauge {
 namespace {
 
 constexpr std::array<std::string_view, kMaxArity> kArgumentNames{"x", "y", "z"};
 
-struct Misreading {
-  std::string text;
+// A result of a row that has a truth and bounds.
+struct Observation {
+  const Rule* rule;
+  Call call;
+  double got;
+  Real truth;
+};
+
+std::vector<Observation> observations_of(const CallRule& rule, WrongCalls wrong) {
+  std::vector<Observation> all;
+  for (const CallEvidence& seen : wrong) {
+    const Rule& own = rule.rules()[seen.which.result];
+    const Call call = own.function->call(seen.operands[seen.which.lane], *own.type);
+    all.push_back(
+        {&own, call, own.result_format().decode(seen.witness.got), own.function->truth(call)});
+  }
+  return all;
+}
+
+struct OtherFormula {
+  Diagnosis diagnosis;
   const Function* function;
   std::array<std::size_t, kMaxArity> order{0, 1, 2};
   bool negated = false;
@@ -22,7 +43,7 @@ struct Misreading {
     Call misread = call;
     for (std::size_t i = 0; i < function->arity(); ++i) {
       const double argument = call.arguments[order[i]];
-      const bool narrowed = float_arguments && function->signature.operands[i] == Operand::Floating;
+      const bool narrowed = float_arguments && function->signature.operands[i].is_same();
       misread.arguments[i] = narrowed ? kFloat.round(argument) : argument;
     }
     const Real truth = negated ? -function->truth(misread) : function->truth(misread);
@@ -45,9 +66,9 @@ std::string with_arguments(const Function& function,
   return text;
 }
 
-void add_rearrangements(std::vector<Misreading>& list, const Function& function) {
+void add_rearrangements(std::vector<OtherFormula>& list, const Function& function) {
   std::vector<std::array<std::size_t, kMaxArity>> orders;
-  if (function.arity() == 2 && function.signature.operands[1] == Operand::Floating) {
+  if (function.arity() == 2 && function.signature.operands[1].is_same()) {
     orders = {{1, 0, 2}, {0, 0, 2}, {1, 1, 2}};
   } else if (function.arity() == 3) {
     orders = {{0, 2, 1}, {2, 1, 0}, {0, 0, 2}, {1, 1, 2},
@@ -55,36 +76,38 @@ void add_rearrangements(std::vector<Misreading>& list, const Function& function)
   }
   for (const auto& order : orders) {
     const bool repeats = order[0] == order[1] || order[0] == order[2] || order[1] == order[2];
-    list.push_back({std::format("results match {}: {}", with_arguments(function, order),
-                                repeats ? "an argument is repeated" : "the arguments are swapped"),
-                    &function, order});
+    list.push_back({{repeats ? Cause::RepeatedArgument : Cause::SwappedArguments,
+                     with_arguments(function, order)},
+                    &function,
+                    order});
   }
 }
 
 // The plainer explanations come first, and win ties.
-std::vector<Misreading> misreadings_of(const Function& function, bool try_float_precision) {
-  std::vector<Misreading> list{
-      {.text = "results have the wrong sign", .function = &function, .negated = true}};
+std::vector<OtherFormula> misreadings_of(const Function& function, bool try_float_precision) {
+  std::vector<OtherFormula> list{
+      {.diagnosis = {Cause::WrongSign}, .function = &function, .negated = true}};
   if (try_float_precision) {
     for (const bool float_arguments : {true, false}) {
-      list.push_back({.text = "results have float precision, not double",
+      list.push_back({.diagnosis = {Cause::FloatPrecision},
                       .function = &function,
                       .float_arguments = float_arguments,
                       .float_result = true});
     }
   }
   add_rearrangements(list, function);
-  list.push_back({"results match x, the argument itself", nullptr});
+  list.push_back({{Cause::OtherFormula, "x, the argument itself"}, nullptr});
   for (const Function& other : function_table()) {
     const bool is_original =
         other.name == other.operation && other.family != Family::Part && other.is_screened(kFloat);
-    const bool takes_these = other.arity() <= function.arity() &&
-                             other.signature.result == function.signature.result &&
-                             std::equal(other.signature.operands.begin(),
-                                        other.signature.operands.begin() + other.arity(),
-                                        function.signature.operands.begin());
+    const bool takes_these =
+        other.arity() <= function.arity() && other.signature.result == function.signature.result &&
+        std::equal(
+            other.signature.operands.begin(), other.signature.operands.begin() + other.arity(),
+            function.signature.operands.begin(),
+            [](const Slot& a, const Slot& b) { return a.kind == b.kind && a.format == b.format; });
     if (is_original && takes_these && other.operation != function.operation) {
-      list.push_back({"results match " + other.expression, &other});
+      list.push_back({{Cause::OtherFormula, other.expression}, &other});
     }
   }
   return list;
@@ -107,7 +130,7 @@ struct Score {
 };
 
 // A second fault, in the function that took this one's place, may spoil a fifth of the results.
-std::optional<Score> score(const Misreading& misreading, std::span<const Observation> wrong) {
+std::optional<Score> score(const OtherFormula& misreading, std::span<const Observation> wrong) {
   constexpr Real kFarBetter = 16;
   constexpr std::size_t kFewestDistinctValues = 3;
   const Real tolerance = wrong.front().rule->type == &kHalf ? 0x1p-7 : 0x1p-9;
@@ -133,12 +156,53 @@ bool has_subnormal(const Observation& seen) {
   return involves_subnormal(*seen.rule, seen.call, seen.truth);
 }
 
-bool all_permitted_if(std::span<const Observation> wrong, bool Rule::* licence) {
-  return std::ranges::all_of(wrong, [&](const Observation& seen) {
-    Rule lenient = *seen.rule;
-    lenient.*licence = true;
-    return judge(lenient, seen.call, seen.got, seen.truth).outcome == Outcome::Permitted;
+bool all_have(const Failures& failures, Symptom symptom) {
+  const auto& symptoms = failures.symptoms();
+  return std::ranges::all_of(symptoms, [&](const Failures::OfSymptom& of) {
+    return of.count == 0 || &of == &symptoms[static_cast<std::size_t>(symptom)];
   });
+}
+
+bool is_any_unwritten(WrongCalls wrong) {
+  return std::ranges::any_of(wrong,
+                             [](const CallEvidence& seen) { return seen.witness.unwritten; });
+}
+
+Diagnosis best_formula(const std::vector<Observation>& wrong, bool try_float_precision) {
+  const Rule& rule = *wrong.front().rule;
+  const auto is_comparable = [&](const Observation& seen) { return seen.rule == &rule; };
+  // Among subnormals, many formulas agree by accident.
+  if (!std::ranges::all_of(wrong, is_comparable) || std::ranges::all_of(wrong, has_subnormal))
+    return {};
+  std::optional<Score> best;
+  Diagnosis found;
+  for (const OtherFormula& formula :
+       misreadings_of(*rule.function, try_float_precision && rule.type == &kDouble)) {
+    const std::optional<Score> next = score(formula, wrong);
+    if (next && (!best || next->fitting > best->fitting ||
+                 (next->fitting == best->fitting && next->total_distance < best->total_distance))) {
+      best = next;
+      found = formula.diagnosis;
+      found.has_exceptions = next->fitting != wrong.size();
+    }
+  }
+  return found;
+}
+
+// Whether that other overload would have given every one of these results.
+bool gives_exactly(const CallRule& other, WrongCalls wrong) {
+  constexpr std::size_t kFewestDistinctCalls = 8;
+  std::set<Operands> distinct;
+  std::set<Bits> results;
+  for (const CallEvidence& seen : wrong) {
+    if (other.judge(seen.operands, seen.which, seen.witness.got).outcome != Outcome::Permitted)
+      return false;
+    distinct.insert(seen.operands[seen.which.lane]);
+    results.insert(seen.witness.got);
+  }
+  // Many floating functions agree on a zero or two by accident.
+  return distinct.size() >= kFewestDistinctCalls &&
+         (results.size() > 2 || other.overload().results[0].format->is_integer());
 }
 
 // The share of a format's bit patterns that lie in `range`.
@@ -151,78 +215,71 @@ double share_of(const Format& format, const Interval& range) {
 
 }  // namespace
 
-Observation observe(const Rule& rule, const Witness& witness, const Operands& operands) {
-  const Call call = rule.function->call(operands, *rule.type);
-  return {&rule,
-          witness,
-          operands,
-          call,
-          rule.result_format().decode(witness.got),
-          rule.function->truth(call)};
-}
-
-std::string only_in_solitary_groups(const std::string& diagnosis) {
-  return (diagnosis.empty() ? "results are wrong " : diagnosis + "; ") +
-         "only in work-groups of one";
-}
-
-std::optional<std::string> diagnose_by_symptom(std::span<const Observation> wrong) {
-  const auto unwritten = [](const Observation& seen) { return seen.witness.unwritten; };
-  if (std::ranges::all_of(wrong, unwritten)) return kNeverWritten;
-  if (std::ranges::any_of(wrong, unwritten)) return std::nullopt;
-  const auto both_zero = [](const Observation& seen) {
-    return seen.got == 0 && seen.rule->result_format().round(seen.truth) == 0;
+Diagnosis diagnose_by_symptom(const CallRule& rule, const Failures& failures, WrongCalls wrong) {
+  if (all_have(failures, Symptom::Unwritten)) return {Cause::NeverWritten};
+  if (all_have(failures, Symptom::ZeroSign)) return {Cause::ZeroSign};
+  if (rule.rules().empty() || is_any_unwritten(wrong)) return {};
+  const auto is_flushed = [](const Observation& seen) {
+    Rule lenient = *seen.rule;
+    lenient.flushes = true;
+    return judge(lenient, seen.call, seen.got, seen.truth).outcome == Outcome::Permitted;
   };
-  if (std::ranges::all_of(wrong, both_zero)) return kOnlyZeroSign;
-  if (all_permitted_if(wrong, &Rule::flushes)) return "subnormals are flushed to zero";
-  return std::nullopt;
+  return {std::ranges::all_of(observations_of(rule, wrong), is_flushed) ? Cause::Flushed
+                                                                        : Cause::Unknown};
 }
 
-std::optional<std::string> diagnose_circumstance(std::span<const Observation> wrong) {
-  if (std::ranges::all_of(wrong, has_subnormal)) return kOnlySubnormals;
-  const auto is_second = [](const Observation& seen) { return seen.witness.result == 1; };
-  if (std::ranges::all_of(wrong, is_second)) return "only the second result is wrong";
-  return std::nullopt;
-}
-
-std::optional<std::string> diagnose_misreading(std::span<const Observation> wrong,
-                                               bool try_float_precision) {
-  const Rule& rule = *wrong.front().rule;
-  const auto comparable = [&](const Observation& seen) {
-    return seen.rule == &rule && !seen.witness.unwritten;
-  };
-  // Among subnormals, many formulas agree by accident.
-  if (!std::ranges::all_of(wrong, comparable) || std::ranges::all_of(wrong, has_subnormal))
-    return std::nullopt;
-  std::optional<Score> best;
-  std::string text;
-  for (const Misreading& misreading :
-       misreadings_of(*rule.function, try_float_precision && rule.type == &kDouble)) {
-    const std::optional<Score> next = score(misreading, wrong);
-    if (next && (!best || next->fitting > best->fitting ||
-                 (next->fitting == best->fitting && next->total_distance < best->total_distance))) {
-      best = next;
-      text = misreading.text;
-    }
+Diagnosis diagnose_misreading(const CallRule& rule, const Capabilities& device, WrongCalls wrong,
+                              bool try_float_precision) {
+  if (is_any_unwritten(wrong)) return {};
+  if (!rule.rules().empty()) return best_formula(observations_of(rule, wrong), try_float_precision);
+  const Overload& own = rule.overload();
+  for (const Function& function : function_table()) {
+    const std::optional<Overload> other = find_overload(function, *own.type, own.width);
+    if (!other || function.family == Family::Part || other->operands != own.operands ||
+        other->results != own.results || other->half_access() != own.half_access())
+      continue;
+    if (const CallRule its(*other, device, rule.options());
+        its.why_unbounded().empty() && gives_exactly(its, wrong))
+      return {Cause::OtherFormula, other->expression};
   }
-  if (!best) return std::nullopt;
-  return best->fitting == wrong.size() ? text : text + ", with some exceptions";
+  return {};
 }
 
-std::optional<std::string> diagnose_single_lane(const Failures& failures, std::size_t width) {
+Diagnosis diagnose_circumstance(const CallRule& rule, const Failures& failures, WrongCalls wrong) {
+  if (rule.rules().empty() ? all_have(failures, Symptom::Subnormal)
+                           : std::ranges::all_of(observations_of(rule, wrong), has_subnormal))
+    return {Cause::Subnormals};
+  const auto is_second = [](const CallEvidence& seen) { return seen.which.result == 1; };
+  return {std::ranges::all_of(wrong, is_second) ? Cause::SecondResult : Cause::Unknown};
+}
+
+Diagnosis diagnose_special_argument(const Overload& overload, WrongCalls wrong) {
+  const auto all_have_one = [&](bool (*is_such)(double)) {
+    return std::ranges::all_of(wrong, [&](const CallEvidence& seen) {
+      return std::ranges::any_of(call_of(overload, seen.operands[seen.which.lane]).arguments,
+                                 is_such);
+    });
+  };
+  if (all_have_one([](double v) { return std::isnan(v); }))
+    return {Cause::InputRange, "an argument is a NaN"};
+  if (all_have_one([](double v) { return std::isinf(v); }))
+    return {Cause::InputRange, "an argument is infinite"};
+  return {};
+}
+
+std::optional<std::size_t> only_wrong_lane(const Failures& failures, std::size_t width) {
   // Fewer could share a lane by chance.
   constexpr std::size_t kFewestFailures = 16;
   const std::vector<std::size_t> lanes = failures.lanes(width);
   if (width == 1 || lanes.size() != 1 || failures.sample().size() < kFewestFailures)
     return std::nullopt;
-  return std::format("only lane {} is wrong", lanes.front());
+  return lanes.front();
 }
 
-std::optional<std::string> diagnose_input_range(const Failures& failures, const Function& function,
-                                                const Format& type) {
-  if (failures.some_argument_is_nan()) return std::nullopt;
+Diagnosis diagnose_input_range(const Overload& overload, const Failures& failures) {
+  if (failures.some_argument_is_nan()) return {};
   double narrowest = 0.25;
-  std::optional<std::string> text;
+  Diagnosis found;
   const auto consider = [&](const std::string& subject, const Format& format, const Interval& range,
                             double share) {
     if (share >= narrowest) return;
@@ -230,13 +287,13 @@ std::optional<std::string> diagnose_input_range(const Failures& failures, const 
     const auto number = [&](Real value) {
       return std::format("{:.{}g}", static_cast<double>(value), &format == &kDouble ? 17 : 10);
     };
-    text = range.low == range.high
-               ? std::format("fails only where {} is {}", subject, number(range.low))
-               : std::format("fails only where {} is in [{}, {}]", subject, number(range.low),
-                             number(range.high));
+    found.cause = Cause::InputRange;
+    found.subject = range.low == range.high ? std::format("{} is {}", subject, number(range.low))
+                                            : std::format("{} is in [{}, {}]", subject,
+                                                          number(range.low), number(range.high));
   };
-  for (std::size_t i = 0; i < function.arity(); ++i) {
-    const Format& format = function.operand_format(i, type);
+  for (std::size_t i = 0; i < overload.operands.size(); ++i) {
+    const Format& format = overload.function->operand_format(i, *overload.type);
     const std::string name(kArgumentNames[i]);
     // Most integer arguments are small, so only a single value says anything about them.
     if (&format == &kInt && failures.values(i).low != failures.values(i).high) continue;
@@ -244,7 +301,7 @@ std::optional<std::string> diagnose_input_range(const Failures& failures, const 
     consider("|" + name + "|", format, failures.magnitudes(i),
              2 * share_of(format, failures.magnitudes(i)));
   }
-  return text;
+  return found;
 }
 
 }  // namespace clgauge

@@ -1,44 +1,25 @@
-// Explains wrong results by the mistake that would produce them.
+// Explains the wrong results of a built-in by the mistake that would produce them.
 #pragma once
 
-#include <optional>
-#include <span>
-#include <string>
-
-#include "harness/judge/tally.hpp"
+#include "harness/judge/example.hpp"
 
 namespace clgauge {
 
-struct Observation {
-  const Rule* rule;
-  Witness witness;
-  Operands operands;
-  Call call;
-  double got;
-  Real truth;
+using WrongCalls = std::span<const CallEvidence>;
 
-  [[nodiscard]] Verdict verdict() const { return judge(*rule, call, got, truth); }
-};
-
-Observation observe(const Rule& rule, const Witness& witness, const Operands& operands);
-
-inline constexpr const char* kNeverWritten = "results were never written";
-inline constexpr const char* kOnlyZeroSign = "only the sign of zero is wrong";
-inline constexpr const char* kOnlySubnormals = "fails only with subnormal arguments or results";
-
-std::string only_in_solitary_groups(const std::string& diagnosis);
-
-// Each returns words for the report, or nothing if its explanation does not fit.
+// Each gives an unknown cause if its explanation does not fit.
 
 // Never written, only the sign of zero, or flushed subnormals: true of every wrong result.
-std::optional<std::string> diagnose_by_symptom(std::span<const Observation> wrong);
-// Only with subnormals, or only in the second result.
-std::optional<std::string> diagnose_circumstance(std::span<const Observation> wrong);
+Diagnosis diagnose_by_symptom(const CallRule& rule, const Failures& failures, WrongCalls wrong);
 // Another function, other arguments, the other sign, or (if asked) float precision in a double.
-std::optional<std::string> diagnose_misreading(std::span<const Observation> wrong,
-                                               bool try_float_precision);
-std::optional<std::string> diagnose_single_lane(const Failures& failures, std::size_t width);
-std::optional<std::string> diagnose_input_range(const Failures& failures, const Function& function,
-                                                const Format& type);
+Diagnosis diagnose_misreading(const CallRule& rule, const Capabilities& device, WrongCalls wrong,
+                              bool try_float_precision);
+// Only with subnormals, or only in the second result.
+Diagnosis diagnose_circumstance(const CallRule& rule, const Failures& failures, WrongCalls wrong);
+Diagnosis diagnose_input_range(const Overload& overload, const Failures& failures);
+// Only where an argument is a NaN, or only where one is infinite.
+Diagnosis diagnose_special_argument(const Overload& overload, WrongCalls wrong);
+
+std::optional<std::size_t> only_wrong_lane(const Failures& failures, std::size_t width);
 
 }  // namespace clgauge

@@ -2,6 +2,7 @@
 
 #include <format>
 
+#include "harness/inputs/literals.hpp"
 #include "reference/formatting.hpp"
 
 namespace clgauge {
@@ -36,35 +37,41 @@ std::optional<double> finite_error(UlpError error) {
   return error >= 0 && std::isfinite(error) ? std::optional(recorded_error(error)) : std::nullopt;
 }
 
-Example describe_operands(const Overload& overload, std::span<const Operands> vector,
-                          std::size_t lane) {
+Example describe(const CallRule& rule, const CallEvidence& seen, const Literals* literals) {
+  const Overload& overload = rule.overload();
+  const auto [lane, result] = seen.which;
   Example example;
-  example.inputs = input_texts(overload, vector[lane]);
-  example.input_bits = bit_texts(overload, vector[lane]);
-  example.lane = lane;
-  for (std::size_t i = 0; i < vector.size() && vector.size() > 1; ++i) {
-    example.lanes.push_back(input_texts(overload, vector[i]));
-    example.lane_bits.push_back(bit_texts(overload, vector[i]));
-  }
-  return example;
-}
-
-Example describe(const Overload& overload, const Observation& seen,
-                 std::span<const Operands> vector) {
-  const Rule& rule = *seen.rule;
-  const Format& format = rule.result_format();
-  Example example = describe_operands(overload, vector, seen.witness.index % vector.size());
   example.index = seen.witness.index;
-  example.got = seen.witness.unwritten ? "unwritten" : value_text(format, seen.got);
-  example.expected = value_text(
-      format, format.round(seen.truth,
-                           rule.may_round_to_nearest ? Rounding::Nearest : Rounding::TowardZero));
-  example.second_result = seen.witness.result == 1;
-  if (const Interval permitted = permitted_results(rule, seen.call, seen.truth);
-      rule.binds() && permitted != kEverything) {
-    example.permitted = {value_text(format, permitted.low), value_text(format, permitted.high)};
+  example.inputs = input_texts(overload, seen.operands[lane]);
+  example.input_bits = bit_texts(overload, seen.operands[lane]);
+  example.lane = lane;
+  example.second_result = result == 1;
+  for (std::size_t i = 0; i < overload.width && overload.width > 1; ++i) {
+    example.lanes.push_back(input_texts(overload, seen.operands[i]));
+    example.lane_bits.push_back(bit_texts(overload, seen.operands[i]));
   }
-  if (!seen.witness.unwritten) example.ulp = finite_error(seen.verdict().error);
+  if (literals != nullptr) {
+    example.literals.assign(literals->begin(), literals->begin() + std::ssize(overload.operands));
+    example.call = written_out(overload, *literals);
+  }
+  const Format& format = *overload.results[result].format;
+  const Verdict verdict = rule.judge(seen.operands, seen.which, seen.witness.got);
+  example.got =
+      seen.witness.unwritten ? kUnwritten : value_text(format, format.value(seen.witness.got));
+  if (!seen.witness.unwritten) example.ulp = finite_error(verdict.error);
+  example.expected = "any";
+  const std::optional<Allowed> allowed = rule.allowed(seen.operands, seen.which);
+  if (!allowed) return example;
+  const auto rounded = [&](Real value, Rounding mode) {
+    return value_text(format, format.is_integer() ? value : format.round(value, mode));
+  };
+  const auto& [low, high] = allowed->range;
+  const bool has_bounds = !rule.rules().empty();
+  const bool truncates = has_bounds && !rule.rules()[result].may_round_to_nearest;
+  example.expected = rounded(!has_bounds && low == high ? low : allowed->truth,
+                             truncates ? Rounding::TowardZero : Rounding::Nearest);
+  if (rule.binds() && allowed->range != kEverything && verdict.outcome != Outcome::Unchecked)
+    example.permitted = {rounded(low, Rounding::Up), rounded(high, Rounding::Down)};
   return example;
 }
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "harness/record/symptoms.hpp"
+#include "harness/model/symptoms.hpp"
 #include "reference/verdict.hpp"
 
 namespace clgauge {

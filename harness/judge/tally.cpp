@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "harness/base/lists.hpp"
 #include "harness/inputs/sampler.hpp"
-#include "harness/lists.hpp"
 
 namespace clgauge {
 namespace {

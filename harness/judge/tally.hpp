@@ -3,6 +3,7 @@
 
 #include <array>
 #include <span>
+#include <stdexcept>
 #include <vector>
 
 #include "harness/judge/symptom_map.hpp"
@@ -126,5 +127,11 @@ struct Tally {
 };
 
 std::vector<Records> records_of(std::span<const Tally> tallies);
+
+// The screen disagreed with MPFR. That is clgauge's fault, and no verdict of the sweep can stand.
+class AuditError : public std::logic_error {
+ public:
+  using std::logic_error::logic_error;
+};
 
 }  // namespace clgauge

@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <format>
 
-#include "harness/text.hpp"
+#include "harness/judge/conclusion.hpp"
 
 namespace clgauge {
 namespace {
 
-constexpr Real kPlainFraction = 0.01L;
 // A shortcut may act as if each argument had only about ten bits.
 constexpr Real kArgumentDoubt = 0x1p-10;
 constexpr Interval kNarrowMagnitudes{0x1p-12, 0x1p7};
@@ -35,15 +34,16 @@ bool takes_negatives(const Overload& overload, std::size_t position) {
 }
 
 // How far the truth moves when one operand is a little larger or smaller.
-Real sway(const Format& format, LaneOperands operands, std::size_t position, Real truth,
-          const TruthOf& truth_of) {
+Real sway(const CallRule& rule, LaneOperands operands, ResultLane which, std::size_t position,
+          Real truth) {
+  const Format& format = *rule.overload().operands[position].format;
   const LaneOperands given = operands;
   const Real doubt = std::max(kArgumentDoubt, 4 * epsilon_of(format));
   Real largest = 0;
   for (const Real factor : {1 - doubt, 1 + doubt}) {
     for (std::size_t lane = 0; lane < kMaxWidth; ++lane)
       operands[lane][position] = format.encode(format.value(given[lane][position]) * factor);
-    largest = std::fmax(largest, std::fabs(truth_of(operands) - truth));
+    largest = std::fmax(largest, std::fabs(rule.truth(operands, which) - truth));
   }
   return largest;
 }
@@ -102,44 +102,25 @@ bool leaves_moderate_arguments_open(const Rule& rule) {
          rule.magnitudes.high < kNarrowMagnitudes.high;
 }
 
-std::optional<Interval> missed_range(const Overload& overload, const LaneOperands& operands,
-                                     std::size_t result, Real got, const TruthOf& truth_of) {
-  const Format& format = *overload.results[result].format;
-  const Real truth = truth_of(operands);
+std::optional<Interval> missed_range(const CallRule& rule, const LaneOperands& operands,
+                                     ResultLane which, Bits got) {
+  const Overload& overload = rule.overload();
+  const Format& format = *overload.results[which.result].format;
+  const Real truth = rule.truth(operands, which);
   const Real size = std::fabs(truth);
   // Near the ends of a format shortcuts flush and overflow, and one for doubles may work in float.
   const Format& narrowest = &format == &kDouble ? kFloat : format;
   if (size != 0 && !(size >= 4 * narrowest.min_normal && size <= narrowest.max_finite / 4))
     return std::nullopt;
   Real margin = std::max(kPlainFraction * size, least_margin(*overload.function, format));
-  if (std::fabs(got - truth) <= margin) return std::nullopt;
+  if (std::fabs(format.value(got) - truth) <= margin) return std::nullopt;
   Real swayed = 0;
   for (std::size_t i = 0; i < overload.operands.size(); ++i) {
-    if (const Format& of_operand = *overload.operands[i].format; !of_operand.is_integer())
-      swayed += sway(of_operand, operands, i, truth, truth_of);
+    if (!overload.operands[i].format->is_integer()) swayed += sway(rule, operands, which, i, truth);
   }
   margin = std::max(margin, swayed);
   const Interval range{truth - margin, truth + margin};
-  return range.contains(got) ? std::nullopt : std::optional(range);
-}
-
-std::optional<Interval> missed_range(const CallRule& rule, const LaneOperands& operands,
-                                     ResultLane which, Bits got) {
-  return missed_range(rule.overload(), operands, which.result,
-                      rule.overload().results[which.result].format->value(got),
-                      [&](const LaneOperands& moved) {
-                        return rule.allowed(moved, which).value_or(Allowed{kNan}).truth;
-                      });
-}
-
-// A few may be at a pole or a step, where a shortcut is honestly far out.
-bool are_too_many(std::uint64_t plainly_wrong, std::uint64_t judged) {
-  return plainly_wrong >= 4 || (plainly_wrong > 0 && 4 * plainly_wrong >= judged);
-}
-
-std::string plainly_wrong_text(std::uint64_t plainly_wrong) {
-  return std::format("the result is off by over 1% for {}",
-                     counted(plainly_wrong, "moderate input"));
+  return range.contains(format.value(got)) ? std::nullopt : std::optional(range);
 }
 
 }  // namespace clgauge

@@ -23,21 +23,8 @@ inline bool may_be_plainly_wrong(Outcome outcome, bool has_bound) {
          (outcome == Outcome::Permitted && !has_bound);
 }
 
-// NaN if there is none.
-using TruthOf = std::function<Real(const LaneOperands&)>;
-
 // If `got` is plainly wrong for these moderate operands, the results that would not be.
-std::optional<Interval> missed_range(const Overload& overload, const LaneOperands& operands,
-                                     std::size_t result, Real got, const TruthOf& truth_of);
 std::optional<Interval> missed_range(const CallRule& rule, const LaneOperands& operands,
                                      ResultLane which, Bits got);
-
-// Whether that many plainly wrong results among those judged make a case suspect.
-bool are_too_many(std::uint64_t plainly_wrong, std::uint64_t judged);
-// The end of the reason for that.
-std::string plainly_wrong_text(std::uint64_t plainly_wrong);
-
-// Starts the kinds of symptom that no bound forbids.
-inline constexpr std::string_view kSuspectKinds = "suspect ";
 
 }  // namespace clgauge

@@ -1,12 +1,11 @@
 #include "harness/layout/device_layout.hpp"
 
 #include <boost/algorithm/string/replace.hpp>
-
 #include <format>
 
-#include "harness/embedded.hpp"
-#include "harness/kernel/device_macros.hpp"
-#include "harness/kernel/kernel_verdict.hpp"
+#include "harness/base/embedded.hpp"
+#include "harness/cases/kernel/kernel_verdict.hpp"
+#include "harness/cases/kernel/model.hpp"
 
 namespace clgauge {
 namespace {
@@ -33,7 +32,7 @@ CaseResult ask(const DeviceInfo& device, const KernelProbe& kernel,
       .arguments = {std::format("numbers[{}]=out", measurements.size()), "room[1]=out"},
       .device_macros = kernel.device_macros};
   translate_for(probe, device.capabilities, options, recorded_macros(probe, device, options));
-  CaseResult answer{.id = "", .status = Status::Inconclusive, .options = ""};
+  CaseResult answer = ended(Reason::Undecided, "");
   std::string problem;
   const auto ignore = [](const auto&...) {};
   run_tasks(device,
@@ -67,7 +66,7 @@ DeviceLayouts measure_layouts(const DeviceInfo& device, const KernelProbe& kerne
     const std::span<const Measurement> batch = rest.first(std::min(rest.size(), kListedOutputs));
     const CaseResult answer = ask(device, kernel, batch, options, limits);
     if (answer.outputs.size() != batch.size() ||
-        std::ranges::contains(answer.outputs, "unwritten", &Example::got))
+        std::ranges::contains(answer.outputs, kUnwritten, &Example::got))
       return {{}, answer};
     for (std::size_t i = 0; i < batch.size(); ++i)
       *batch[i].answer = std::stoull(answer.outputs[i].got);

@@ -1,8 +1,8 @@
 // Asks a device's compiler where it puts the fields of structs.
 #pragma once
 
-#include "harness/isolate/scheduler.hpp"
 #include "harness/layout/layout.hpp"
+#include "harness/run/scheduler.hpp"
 
 namespace clgauge {
 

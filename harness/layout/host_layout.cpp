@@ -4,9 +4,9 @@
 #include <format>
 #include <regex>
 
-#include "harness/errors.hpp"
-#include "harness/files.hpp"
-#include "harness/text.hpp"
+#include "harness/base/errors.hpp"
+#include "harness/base/text.hpp"
+#include "harness/system/files.hpp"
 #include "harness/translate/clang.hpp"
 #include "harness/translate/includes.hpp"
 

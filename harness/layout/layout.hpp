@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/kernel/probe.hpp"
+#include "harness/translate/probe.hpp"
 
 namespace clgauge {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <format>
 
-#include "harness/errors.hpp"
-#include "harness/text.hpp"
+#include "harness/base/errors.hpp"
+#include "harness/base/text.hpp"
 
 namespace clgauge {
 namespace {

@@ -19,21 +19,12 @@ constexpr std::size_t kCallCasesPerJob = 576;
 // One of these can keep a compiler busy for ten seconds.
 constexpr std::size_t kLiteralCasesPerJob = 16;
 
-// A job holds tasks of one of these.
-enum class Engine : std::uint8_t { WholeKernel, Sweep, Calls, Literals };
-
-Engine engine_for(const Task& task) {
-  if (task.what.is_whole_kernel()) return Engine::WholeKernel;
-  if (task.what.is_swept()) return Engine::Sweep;
-  return task.what.kind == CaseKind::Literal ? Engine::Literals : Engine::Calls;
-}
-
 bool has_room(const Job& job, const Task& next) {
-  switch (engine_for(next)) {
-    case Engine::WholeKernel: return job.size() < kWholeKernelsPerJob;
-    case Engine::Calls: return job.size() < kCallCasesPerJob;
-    case Engine::Literals: return job.size() < kLiteralCasesPerJob;
-    case Engine::Sweep: break;
+  switch (next.what.method()) {
+    case Method::WholeKernel: return job.size() < kWholeKernelsPerJob;
+    case Method::Calls: return job.size() < kCallCasesPerJob;
+    case Method::Literals: return job.size() < kLiteralCasesPerJob;
+    case Method::Sweep: break;
   }
   return job.size() < kKernelsPerJob &&
          std::ranges::count(job, next.options, &Task::options) < std::ptrdiff_t{kKernelsPerProgram};
@@ -42,7 +33,7 @@ bool has_room(const Job& job, const Task& next) {
 // The other literal cases spell each double so that -cl-single-precision-constant changes nothing.
 bool has_unsuffixed_literal(const Case& what) {
   return what.kind == CaseKind::Literal && what.type == &kDouble &&
-         what.function->name == "multiply";
+         what.function->tries_unsuffixed_literal;
 }
 
 }  // namespace
@@ -86,7 +77,7 @@ std::optional<std::string> why_redundant(const Task& task, const Plan& plan,
 
 std::vector<Job> group_into_jobs(std::vector<Task> tasks, std::size_t workers) {
   const auto kind_of_job = [](const Task& task) {
-    return std::pair(std::string_view(task.image), engine_for(task));
+    return std::pair(std::string_view(task.image), task.what.method());
   };
   std::ranges::stable_sort(tasks, {}, kind_of_job);
   const std::size_t fair_share = (tasks.size() + workers - 1) / workers;

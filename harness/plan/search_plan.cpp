@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <format>
 
-#include "harness/errors.hpp"
-#include "harness/lists.hpp"
+#include "harness/base/errors.hpp"
+#include "harness/base/lists.hpp"
+#include "harness/base/text.hpp"
+#include "harness/plan/case_names.hpp"
 #include "harness/record/results_folder.hpp"
-#include "harness/text.hpp"
 
 namespace clgauge {
 namespace {

@@ -5,12 +5,14 @@
 #include <format>
 #include <ranges>
 
-#include "harness/errors.hpp"
-#include "harness/kernel/catalog.hpp"
+#include "harness/base/errors.hpp"
+#include "harness/base/text.hpp"
+#include "harness/cases/kernel/catalog.hpp"
+#include "harness/plan/case_names.hpp"
 #include "harness/plan/flag_sets.hpp"
 #include "harness/plan/search_plan.hpp"
 #include "harness/plan/suite.hpp"
-#include "harness/text.hpp"
+#include "harness/system/host.hpp"
 
 namespace clgauge {
 namespace {
@@ -147,10 +149,12 @@ std::vector<Case> cases_of(const Suite& suite, const Matrix& wanted,
     add_cases(cases, suite.matrices, wanted);
   // One at a time, so that no function is dropped because only another one has a flag set.
   bool has_one = wanted.functions.empty();
-  for (const Function* function : wanted.functions) {
+  const auto is_same_name = [](const Function* a, const Function* b) { return a->name == b->name; };
+  for (const auto rows : wanted.functions | std::views::chunk_by(is_same_name)) {
     std::vector<Matrix> matrices = suite.matrices;
-    std::erase_if(matrices, [&](const Matrix& matrix) { return !has(matrix.functions, function); });
-    for (Matrix& matrix : matrices) matrix.functions = {function};
+    std::erase_if(matrices,
+                  [&](const Matrix& matrix) { return !has(matrix.functions, rows.front()); });
+    for (Matrix& matrix : matrices) matrix.functions.assign(rows.begin(), rows.end());
     has_one |= !matrices.empty();
     add_cases(cases, std::move(matrices), wanted);
   }
@@ -212,15 +216,6 @@ std::array<double, 2> parse_range(const std::string& text) {
   return range;
 }
 
-std::optional<std::uint64_t> parse_whole(std::string_view text) {
-  const bool hexadecimal = text.starts_with("0x");
-  if (hexadecimal) text.remove_prefix(2);
-  std::uint64_t value = 0;
-  const auto [rest, error] =
-      std::from_chars(text.begin(), text.end(), value, hexadecimal ? 16 : 10);
-  return error == std::errc{} && rest == text.end() ? std::optional(value) : std::nullopt;
-}
-
 // A division if there is one, so that most selections agree; else the type that most devices have.
 std::string choose_refusal_case(const Plan& plan) {
   const auto asks_for_it = [&](const Case& c) {
@@ -249,18 +244,6 @@ void complete(Plan& plan, const Selection& selection) {
 }
 
 }  // namespace
-
-std::uint64_t parse_count(std::string_view text, std::string_view what, std::uint64_t least,
-                          std::uint64_t most) {
-  std::optional<std::uint64_t> count = parse_whole(text.starts_with("2^") ? text.substr(2) : text);
-  if (count && text.starts_with("2^"))
-    count = *count < 64 ? std::optional(std::uint64_t{1} << *count) : std::nullopt;
-  if (!count || *count < least || *count > most) {
-    throw UsageError(std::format("{} must be a whole number from {} to {}, not '{}'", what, least,
-                                 most, text.substr(0, 40)));
-  }
-  return *count;
-}
 
 Operands parse_operands(const Overload& overload, const std::vector<std::string>& bits) {
   if (bits.size() != overload.operands.size())

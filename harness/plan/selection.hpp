@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "harness/inputs/inputs.hpp"
-#include "harness/kernel/probe.hpp"
-#include "harness/plan/case.hpp"
+#include "harness/model/case.hpp"
+#include "harness/model/input_settings.hpp"
+#include "harness/translate/probe.hpp"
 
 namespace clgauge {
 
@@ -52,9 +52,5 @@ Plan make_check_plan(const Selection& selection, const std::string& kernel_name)
 
 // From the bit patterns that results record. Throws UsageError.
 Operands parse_operands(const Overload& overload, const std::vector<std::string>& bits);
-
-// A count in decimal or hexadecimal, or a power such as 2^32. `what` names it in the error.
-std::uint64_t parse_count(std::string_view text, std::string_view what, std::uint64_t least,
-                          std::uint64_t most);
 
 }  // namespace clgauge

@@ -4,15 +4,16 @@
 #include <filesystem>
 #include <format>
 
-#include "harness/embedded.hpp"
-#include "harness/errors.hpp"
-#include "harness/files.hpp"
-#include "harness/kernel/catalog.hpp"
-#include "harness/lists.hpp"
-#include "harness/plan/case.hpp"
+#include "harness/base/embedded.hpp"
+#include "harness/base/errors.hpp"
+#include "harness/base/lists.hpp"
+#include "harness/base/text.hpp"
+#include "harness/cases/kernel/catalog.hpp"
+#include "harness/model/case.hpp"
+#include "harness/plan/case_names.hpp"
 #include "harness/plan/flag_sets.hpp"
-#include "harness/plan/toml_reader.hpp"
-#include "harness/text.hpp"
+#include "harness/system/files.hpp"
+#include "harness/toolchain/toml_reader.hpp"
 
 namespace clgauge {
 namespace {

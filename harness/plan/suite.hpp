@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/plan/case.hpp"
+#include "harness/model/case.hpp"
 
 namespace clgauge {
 

@@ -5,14 +5,16 @@
 #include <sstream>
 #include <utility>
 
-#include "harness/errors.hpp"
-#include "harness/files.hpp"
+#include "harness/base/errors.hpp"
+#include "harness/base/text.hpp"
 #include "harness/judge/tally.hpp"
+#include "harness/plan/case_names.hpp"
 #include "harness/plan/selection.hpp"
 #include "harness/plan/suite.hpp"
 #include "harness/qualify/braces.hpp"
 #include "harness/qualify/symptom_limits.hpp"
-#include "harness/text.hpp"
+#include "harness/system/files.hpp"
+#include "harness/system/host.hpp"
 
 namespace clgauge {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/record/results.hpp"
+#include "harness/model/results.hpp"
 
 namespace clgauge {
 

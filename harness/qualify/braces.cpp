@@ -4,9 +4,9 @@
 #include <map>
 #include <utility>
 
-#include "harness/errors.hpp"
-#include "harness/record/results.hpp"
-#include "harness/text.hpp"
+#include "harness/base/errors.hpp"
+#include "harness/base/text.hpp"
+#include "harness/model/results.hpp"
 
 namespace clgauge {
 namespace {

@@ -78,7 +78,7 @@ Comparison compare(const DeviceResults& before, const DeviceResults& after,
     const CaseResult& old = *found->second;
     ++changes.in_both;
     if (!is_checked(now.status)) {
-      if (is_checked(old.status) && !now.redundant) changes.unchecked.push_back(&now);
+      if (is_checked(old.status) && !now.is_redundant()) changes.unchecked.push_back(&now);
     } else if (is_finding(now.status) && !is_finding(old.status)) {
       changes.appeared.push_back(&now);
     } else if (is_finding(now.status)) {

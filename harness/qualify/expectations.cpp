@@ -4,11 +4,13 @@
 #include <format>
 #include <set>
 
+#include "harness/base/text.hpp"
 #include "harness/inputs/sampler.hpp"
+#include "harness/plan/case_names.hpp"
 #include "harness/plan/selection.hpp"
 #include "harness/qualify/braces.hpp"
 #include "harness/qualify/symptom_limits.hpp"
-#include "harness/text.hpp"
+#include "harness/system/host.hpp"
 
 namespace clgauge {
 namespace {
@@ -32,8 +34,7 @@ bool is_sampled(const CaseResult& result) { return result.id.starts_with("builti
 // How many inputs may share one draw of an argument.
 double inputs_per_draw(const CaseResult& result) {
   const Function* const function = find_function(part_of(result.id, kFunctionPart));
-  return function != nullptr && std::ranges::contains(function->signature.scalar, true) ? kLaneGroup
-                                                                                        : 1;
+  return function != nullptr && function->signature.has_scalar_operand() ? kLaneGroup : 1;
 }
 
 std::vector<PlacedSymptom> unexpected_symptoms(const CaseResult& result,
@@ -75,7 +76,7 @@ void update_section(DeviceBaseline& section, const DeviceResults& results,
     const Expectation old = section.cases[id];
     const bool is_annotated = !old.note.empty() || !old.comments.empty();
     if (!is_checked(result.status)) {
-      if (is_annotated && !result.redundant)
+      if (is_annotated && !result.is_redundant())
         section.comments +=
             std::format("{}# no longer checked: {}  {}\n", old.comments, result.id, old.note);
       section.cases.erase(id);
@@ -133,7 +134,7 @@ void Expectations::mark(CaseResult& result) const {
   };
   if (!is_checked(result.status)) {
     const bool was_checked = own != nullptr || pattern_for(result.id, "ok") != nullptr;
-    const bool is_lost = was_checked && !result.redundant && !asks_to_skip(result.id);
+    const bool is_lost = was_checked && !result.is_redundant() && !asks_to_skip(result.id);
     return set(is_lost ? Standing::Unchecked : Standing::AsExpected, own);
   }
   const Expectation* const flake = pattern_for(result.id, "flake");

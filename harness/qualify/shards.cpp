@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <format>
 
-#include "harness/errors.hpp"
-#include "harness/lists.hpp"
+#include "harness/base/errors.hpp"
+#include "harness/base/lists.hpp"
+#include "harness/base/text.hpp"
 #include "harness/qualify/baseline.hpp"
-#include "harness/text.hpp"
 
 namespace clgauge {
 namespace {
@@ -40,8 +40,7 @@ void check_is_whole_shard(const NamedRun& part, const NamedRun& first) {
   const auto is_whole = [size = run.shard->positions.size()](const DeviceResults& device) {
     return device.cases.size() == size;
   };
-  if (std::ranges::contains(run.problems, kUnfinished) ||
-      !std::ranges::all_of(run.devices, is_whole)) {
+  if (run.is_unfinished || !std::ranges::all_of(run.devices, is_whole)) {
     throw UsageError(name + " is unfinished; complete it with --resume");
   }
 }

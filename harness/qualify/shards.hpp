@@ -1,8 +1,8 @@
 // Divides a plan among machines, and joins their results again.
 #pragma once
 
+#include "harness/model/results.hpp"
 #include "harness/plan/selection.hpp"
-#include "harness/record/results.hpp"
 
 namespace clgauge {
 

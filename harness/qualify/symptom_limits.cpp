@@ -5,9 +5,9 @@
 #include <map>
 #include <span>
 
-#include "harness/errors.hpp"
+#include "harness/base/errors.hpp"
+#include "harness/base/text.hpp"
 #include "harness/plan/selection.hpp"
-#include "harness/text.hpp"
 
 namespace clgauge {
 namespace {

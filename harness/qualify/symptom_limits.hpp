@@ -1,7 +1,7 @@
 // A case's symptoms as limits: few enough to review, and tight enough that no new fault fits in.
 #pragma once
 
-#include "harness/record/results.hpp"
+#include "harness/model/results.hpp"
 
 namespace clgauge {
 

@@ -1,10 +1,11 @@
 #include "harness/record/json.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <span>
 #include <utility>
 
-#include "harness/kernel/settings.hpp"
+#include "harness/record/format_1.hpp"
 
 namespace clgauge {
 namespace {
@@ -30,23 +31,21 @@ struct Writer {
 };
 
 // The library would make a count of any number: -1, 0.5 or 1e300.
-template <class Value, class Source>
-bool fits(const Source& json) {
+template <class Value>
+bool fits(const nlohmann::json& json) {
   if constexpr (std::is_integral_v<Value> && !std::is_same_v<Value, bool>) {
     return json.is_number_integer() && (json.is_number_unsigned() || json >= 0) &&
-           std::in_range<Value>(json.template get<std::uint64_t>());
+           std::in_range<Value>(json.get<std::uint64_t>());
   } else if constexpr (requires {
                          requires std::is_same_v<Value, std::vector<typename Value::value_type>>;
                        }) {
-    return std::all_of(json.begin(), json.end(), fits<typename Value::value_type, Source>);
+    return std::all_of(json.begin(), json.end(), fits<typename Value::value_type>);
   }
   return true;
 }
 
-// Of a worker's message, or of a file, whose objects come sorted.
-template <class Source>
 struct Reader {
-  const Source& json;
+  const nlohmann::json& json;
 
   template <class Value>
   void always(const char* key, Value& value) {
@@ -66,27 +65,10 @@ struct Reader {
 };
 
 template <class Enum>
-Enum named(std::span<const std::string_view> names, const auto& json) {
-  const auto name = std::ranges::find(names, json.template get<std::string>());
-  if (name == names.end()) throw std::invalid_argument("unknown value " + json_text(Json(json)));
+Enum named(const auto& names, const nlohmann::json& json) {
+  const auto name = std::ranges::find(names, json.get<std::string>());
+  if (name == names.end()) throw std::invalid_argument("unknown value " + json.dump());
   return static_cast<Enum>(name - names.begin());
-}
-
-TracePoint trace_point(const auto& row) {
-  return {row.at(0), row.at(1),
-          row.at(2).is_null() ? std::nullopt : std::optional(row.at(2).template get<double>()),
-          row.at(3)};
-}
-
-PlacedSymptom placed_symptom(const auto& row) {
-  const std::string kind = row.at(0);
-  const std::optional<Place> place = parse_place(row.at(1));
-  const bool has_size = row.size() > 3;
-  if (!is_kind_name(kind) || !place || !fits<std::uint64_t>(row.at(2)) ||
-      (has_size && !(row.at(3).is_number_integer() && row.at(3) > -2000 && row.at(3) < 2000)))
-    throw std::invalid_argument("a symptom is not a kind, a place, a count and perhaps a size");
-  return {kind, *place, row.at(2).template get<std::uint64_t>(),
-          has_size ? std::optional(row.at(3).template get<int>()) : std::nullopt};
 }
 
 // Down to `levels`, each member gets a line; deeper ones share their parent's.
@@ -118,47 +100,66 @@ std::string json_lines_text(const RunResults& run) {
     Writer io{json};                                                              \
     fields(io, value);                                                            \
   }                                                                               \
-  void from_json(const Json& json, std::type_identity_t<Type>& value) {           \
-    Reader<Json> io{json};                                                        \
-    fields(io, value);                                                            \
-  }                                                                               \
   void from_json(const nlohmann::json& json, std::type_identity_t<Type>& value) { \
-    Reader<nlohmann::json> io{json};                                              \
+    Reader io{json};                                                              \
     fields(io, value);                                                            \
   }
 
+#define CLGAUGE_JSON_NAMES(Enum, names)                                                     \
+  void to_json(Json& json, Enum value) { json = (names)[static_cast<std::size_t>(value)]; } \
+  void from_json(const nlohmann::json& json, std::type_identity_t<Enum>& value) {           \
+    value = named<Enum>(names, json);                                                       \
+  }
+
 // NOLINTBEGIN(misc-use-internal-linkage): the library finds these in the namespace of their type.
-void to_json(Json& json, Status status) { json = name_of(status); }
-template <class Source>
-void from_json(const Source& json, Status& status) {
-  status = named<Status>(kStatusNames, json);
-}
-void to_json(Json& json, Standing standing) {
-  json = kStandingNames.at(static_cast<std::size_t>(standing));
-}
-template <class Source>
-void from_json(const Source& json, Standing& standing) {
-  standing = named<Standing>(kStandingNames, json);
-}
+CLGAUGE_JSON_NAMES(Status, kStatusNames)
+CLGAUGE_JSON_NAMES(Standing, kStandingNames)
+CLGAUGE_JSON_NAMES(DeviceType, kDeviceTypeNames)
+CLGAUGE_JSON_NAMES(Reason, std::views::transform(kReasons, &ReasonRow::name))
+CLGAUGE_JSON_NAMES(Cause, cause_names())
+CLGAUGE_JSON_NAMES(Apart, kApartNames)
 
 // A row, because there are hundreds of thousands of them.
 void to_json(Json& json, const TracePoint& point) {
   json = Json::array({point.inputs, point.got, point.ulp ? Json(*point.ulp) : Json(), point.fails});
 }
 
-void from_json(const Json& json, TracePoint& point) { point = trace_point(json); }
-void from_json(const nlohmann::json& json, TracePoint& point) { point = trace_point(json); }
+void from_json(const nlohmann::json& row, TracePoint& point) {
+  point = {row.at(0), row.at(1),
+           row.at(2).is_null() ? std::nullopt : std::optional(row.at(2).get<double>()), row.at(3)};
+}
 
 void to_json(Json& json, const PlacedSymptom& symptom) {
   json = Json::array({symptom.kind, place_text(symptom.place), symptom.count.value_or(0)});
   if (symptom.off) json.push_back(*symptom.off);
 }
 
-void from_json(const Json& json, PlacedSymptom& symptom) { symptom = placed_symptom(json); }
-void from_json(const nlohmann::json& json, PlacedSymptom& symptom) {
-  symptom = placed_symptom(json);
+void from_json(const nlohmann::json& row, PlacedSymptom& symptom) {
+  const std::string kind = row.at(0);
+  const std::optional<Place> place = parse_place(row.at(1));
+  const bool has_size = row.size() > 3;
+  if (!is_kind_name(kind) || !place || !fits<std::uint64_t>(row.at(2)) ||
+      (has_size && !(row.at(3).is_number_integer() && row.at(3) > -2000 && row.at(3) < 2000)))
+    throw std::invalid_argument("a symptom is not a kind, a place, a count and perhaps a size");
+  symptom = {kind, *place, row.at(2).get<std::uint64_t>(),
+             has_size ? std::optional(row.at(3).get<int>()) : std::nullopt};
 }
 // NOLINTEND(misc-use-internal-linkage)
+
+constexpr auto kDiagnosisFields = [](auto& io, auto& diagnosis) {
+  io.always("kind", diagnosis.cause);
+  io.if_set("subject", diagnosis.subject);
+  io.if_set("place", diagnosis.place);
+  io.if_set("has_exceptions", diagnosis.has_exceptions);
+  io.if_set("lane", diagnosis.lane);
+  io.if_set("only_literals", diagnosis.only_literals);
+  io.if_set("company", diagnosis.company);
+  io.if_set("only_solitary", diagnosis.only_solitary);
+  io.if_set("apart", diagnosis.apart);
+  io.if_set("marked_outputs", diagnosis.marked_outputs);
+  io.if_set("recorded", diagnosis.recorded);
+};
+CLGAUGE_JSON_FIELDS(Diagnosis, kDiagnosisFields)
 
 constexpr auto kExampleFields = [](auto& io, auto& example) {
   io.if_set("element", example.element);
@@ -210,13 +211,17 @@ constexpr auto kCaseFields = [](auto& io, auto& result) {
   io.if_set("note", result.note);
   io.if_set("repeated", result.repeated);
   io.if_set("rule", result.rule);
-  io.if_set("diagnosis", result.diagnosis);
+  std::string diagnosis = result.diagnosis.text();
+  io.if_set("diagnosis", diagnosis);
+  io.if_set("cause", result.diagnosis);
   io.if_set("reason", result.reason);
+  io.if_set("reason_kind", result.reason_kind);
+  if constexpr (requires { result = {}; }) type_recorded_words(result, diagnosis);
   io.if_set("worst", result.worst);
   io.if_set("kinds", result.kinds);
   io.if_set("symptoms", result.symptoms);
   io.if_set("disputes", result.disputes);
-  io.if_set("redundant", result.redundant);
+
   io.if_set("outputs", result.outputs);
   io.if_set("output_fingerprint", result.output_fingerprint);
   io.if_set("clang", result.clang);
@@ -261,6 +266,7 @@ CLGAUGE_JSON_FIELDS(DeviceInfo, kDeviceFields)
 constexpr auto kDeviceResultFields = [](auto& io, auto& results) {
   kDeviceFields(io, results.device);
   io.if_set("baseline_driver", results.baseline_driver);
+  io.if_set("quirks", results.quirks);
   io.if_set("notes", results.notes);
   io.always("cases", results.cases);
   io.if_set("traces", results.traces);
@@ -326,6 +332,8 @@ constexpr auto kRunFields = [](auto& io, auto& run) {
   io.always("selection", run.selection);
   io.if_set("shard", run.shard);
   io.if_set("problems", run.problems);
+  io.if_set("unfinished", run.is_unfinished);
+  if constexpr (requires { run = {}; }) type_recorded_words(run);
   io.always("devices", run.devices);
   io.if_set("kernel", run.user_kernel);
 };

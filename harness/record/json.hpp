@@ -3,26 +3,26 @@
 
 #include <nlohmann/json.hpp>
 
-#include "harness/record/results.hpp"
+#include "harness/model/results.hpp"
 
 namespace clgauge {
 
+// For writing. What is read is an nlohmann::json, whose objects come sorted; see parse_json.
 using Json = nlohmann::ordered_json;
 
 void to_json(Json& json, const Example& value);
-void from_json(const Json& json, Example& value);
+void from_json(const nlohmann::json& json, Example& value);
 void to_json(Json& json, const CaseResult& value);
-void from_json(const Json& json, CaseResult& value);
+void from_json(const nlohmann::json& json, CaseResult& value);
 void to_json(Json& json, const TracePoint& point);
-void from_json(const Json& json, TracePoint& point);
+void from_json(const nlohmann::json& row, TracePoint& point);
 void to_json(Json& json, const DeviceInfo& value);
-void from_json(const Json& json, DeviceInfo& value);
+void from_json(const nlohmann::json& json, DeviceInfo& value);
 void to_json(Json& json, const KernelProbe& value);
-void from_json(const Json& json, KernelProbe& value);
+void from_json(const nlohmann::json& json, KernelProbe& value);
 void to_json(Json& json, const ToolchainChoice& value);
-void from_json(const Json& json, ToolchainChoice& value);
+void from_json(const nlohmann::json& json, ToolchainChoice& value);
 void to_json(Json& json, const RunResults& value);
-void from_json(const Json& json, RunResults& value);
 void from_json(const nlohmann::json& json, RunResults& value);
 
 // The text of results.json: a line per case, for grep and diff.

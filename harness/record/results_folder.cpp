@@ -1,19 +1,16 @@
 #include "harness/record/results_folder.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 #include <ctime>
 #include <format>
 #include <iomanip>
 #include <sstream>
 
-#include "harness/errors.hpp"
-#include "harness/files.hpp"
+#include "harness/base/errors.hpp"
+#include "harness/base/text.hpp"
 #include "harness/record/json.hpp"
 #include "harness/record/json_parser.hpp"
-#include "harness/text.hpp"
+#include "harness/system/files.hpp"
+#include "harness/system/host.hpp"
 
 namespace clgauge {
 namespace {
@@ -24,10 +21,10 @@ constexpr std::size_t kLargestResults = std::size_t{1} << 30U;
 
 using LatestResults = std::vector<std::map<std::string, CaseResult>>;
 
-void replay_line(const Json& line, RunResults& run, LatestResults& latest) {
-  const Json& number = line.at("device");
+void replay_line(const nlohmann::json& line, RunResults& run, LatestResults& latest) {
+  const nlohmann::json& number = line.at("device");
   if (!number.is_number_unsigned() || number.get<std::size_t>() >= latest.size())
-    throw std::invalid_argument("there is no device " + json_text(number));
+    throw std::invalid_argument("there is no device " + number.dump());
   const std::size_t device = number;
   if (line.contains("case")) {
     const CaseResult result = line["case"];
@@ -43,7 +40,7 @@ RunResults replay(const std::string& journal) {
   LatestResults latest(run.devices.size());
   for (std::size_t i = 1; i < lines.size(); ++i) {
     try {
-      if (!lines[i].empty()) replay_line(Json(parse_json(lines[i])), run, latest);
+      if (!lines[i].empty()) replay_line(parse_json(lines[i]), run, latest);
     } catch (const std::exception& error) {
       // The last line has no end if it was being written when the run stopped.
       if (i + 1 < lines.size())
@@ -56,7 +53,7 @@ RunResults replay(const std::string& journal) {
                   [&](const CaseResult& earlier) { return latest[device].contains(earlier.id); });
     for (auto& [id, result] : latest[device]) cases.push_back(std::move(result));
   }
-  run.problems.emplace_back(kUnfinished);
+  run.mark_unfinished();
   return run;
 }
 
@@ -81,10 +78,7 @@ RunResults read_results(const fs::path& path) {
 ResultsFolder::ResultsFolder(fs::path path) : path_(std::move(path)) {
   try {
     fs::create_directories(path_);
-    lock_ = open(path_.c_str(), O_RDONLY | O_CLOEXEC);
-    if (flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-      throw UsageError(path_.string() + " is in use by another run");
-    }
+    lock_.emplace(path_);
     const fs::path trial = path_ / ".clgauge-can-write";
     write_file(trial, "");
     fs::remove(trial);
@@ -94,14 +88,12 @@ ResultsFolder::ResultsFolder(fs::path path) : path_(std::move(path)) {
   }
 }
 
-ResultsFolder::~ResultsFolder() { close(lock_); }
-
 fs::path ResultsFolder::fresh_path() {
   // The time zones of <chrono> ignore TZ.
   const std::time_t now = std::time(nullptr);
   return (std::ostringstream() << std::put_time(std::localtime(&now),
                                                 "clgauge-results/%Y%m%d-%H%M%S-")
-                               << getpid())
+                               << process_id())
       .str();
 }
 

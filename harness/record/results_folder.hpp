@@ -5,7 +5,8 @@
 #include <filesystem>
 #include <fstream>
 
-#include "harness/record/results.hpp"
+#include "harness/model/results.hpp"
+#include "harness/system/files.hpp"
 
 namespace clgauge {
 
@@ -21,9 +22,6 @@ class ResultsFolder {
  public:
   // Creates the folder if need be, and keeps other runs out of it. Throws UsageError.
   explicit ResultsFolder(std::filesystem::path path);
-  ResultsFolder(const ResultsFolder&) = delete;
-  ResultsFolder& operator=(const ResultsFolder&) = delete;
-  ~ResultsFolder();
 
   // A name under clgauge-results/ that no earlier run has.
   static std::filesystem::path fresh_path();
@@ -44,7 +42,7 @@ class ResultsFolder {
   void append_line(const std::string& line);
 
   std::filesystem::path path_;
-  int lock_ = -1;
+  std::optional<FolderLock> lock_;
   std::ofstream journal_;
 };
 

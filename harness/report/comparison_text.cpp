@@ -3,9 +3,9 @@
 #include <format>
 #include <set>
 
+#include "harness/base/text.hpp"
 #include "harness/report/faults.hpp"
 #include "harness/report/summary.hpp"
-#include "harness/text.hpp"
 
 namespace clgauge {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <format>
 
-#include "harness/text.hpp"
+#include "harness/base/text.hpp"
 #include "reference/overload.hpp"
 
 namespace clgauge {
@@ -25,7 +25,7 @@ std::string input_text(const Example& example) {
 // Whether each lane of its result depends on all the lanes of its operands.
 bool mixes_lanes(const CaseResult& result) {
   const Function* const function = find_function(part_of(result.id, kFunctionPart));
-  return function != nullptr && function->definition && function->definition->mixes_lanes;
+  return function != nullptr && function->mixes_lanes;
 }
 
 std::string lanes_text(const Example& example) {
@@ -46,7 +46,8 @@ void add_example(std::vector<std::pair<std::string, std::string>>& lines,
   if (!worst.element.empty()) lines.emplace_back("output", worst.element);
   if (!worst.call.empty()) lines.emplace_back("call", worst.call);
   if (!worst.inputs.empty()) lines.emplace_back("input", input_text(worst));
-  if (!worst.lanes.empty() && (result.diagnosis.contains("lane") || mixes_lanes(result)))
+  if (!worst.lanes.empty() &&
+      (result.diagnosis.lane || result.diagnosis.cause == Cause::OtherLanes || mixes_lanes(result)))
     lines.emplace_back("vector", lanes_text(worst));
   lines.emplace_back("expected", with_decimal(worst.expected) +
                                      (worst.second_result ? ", as the second result" : ""));

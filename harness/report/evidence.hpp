@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "harness/record/results.hpp"
+#include "harness/model/results.hpp"
 
 namespace clgauge {
 

@@ -4,10 +4,10 @@
 #include <format>
 #include <map>
 
-#include "harness/judge/diagnosis.hpp"
-#include "harness/kernel/generator.hpp"
+#include "harness/base/text.hpp"
+#include "harness/judge/symptom_map.hpp"
+#include "harness/model/case.hpp"
 #include "harness/report/evidence.hpp"
-#include "harness/text.hpp"
 
 namespace clgauge {
 namespace {
@@ -24,16 +24,27 @@ std::string listed(const std::vector<const CaseResult*>& cases, IdPart part, std
   return join(names, ", ");
 }
 
-// A diagnosis without the figures that differ from one type, width or generated kernel to the next.
-std::string cause_of(const CaseResult& result) {
-  if (result.diagnosis.starts_with("fails only where")) return "";
-  const std::string& text = result.diagnosis;
-  return text.substr(0, std::min({text.find(';'), text.find(", with"),
-                                  text.find(std::format(" ({}", kGeneratedPrefix))}));
+// Without the figures that differ from one type, width or generated kernel to the next. Where a
+// diagnosis says nothing, the commonest kind of failure may.
+Diagnosis essence_of(const CaseResult& result) {
+  const Diagnosis& full = result.diagnosis;
+  if (full && full.cause != Cause::InputRange) {
+    return {.cause = full.cause,
+            .subject = full.subject,
+            .place = full.place.starts_with(kGeneratedPrefix) ? "" : full.place,
+            .only_literals = full.only_literals};
+  }
+  if (full.only_literals) return {.cause = full.cause, .only_literals = true};
+  if (!full && !full.empty())
+    return {.lane = full.lane, .only_solitary = full.only_solitary && !full.lane};
+  if (result.kinds.empty()) return {};
+  const std::string& kind = std::ranges::max_element(result.kinds, {}, &FailureKind::count)->kind;
+  if (kind == name_of(Symptom::ZeroSign)) return {Cause::ZeroSign};
+  return {kind == name_of(Symptom::Unwritten) ? Cause::NeverWritten : Cause::Unknown};
 }
 
 // Findings without a wrong value are about the compiler or the runtime, whatever the function.
-// Otherwise a function and a cause make a fault; without a cause, the commonest kind of failure.
+// Otherwise a function and a cause make a fault.
 std::string fault_key(const CaseResult& result) {
   if (!result.worst) return std::format("{}/{}", name_of(result.status), result.reason);
   std::string function = split(part_of(result.id, kFunctionPart), '.').front();
@@ -43,19 +54,14 @@ std::string fault_key(const CaseResult& result) {
   if (function.starts_with("vstore")) function = "vstore_half";
   // Many generated kernels meet the same fault, and their numbers say nothing about it.
   if (function.starts_with(kGeneratedPrefix)) function = kGeneratedPrefix;
-  std::string cause = cause_of(result);
-  if (cause.empty() && !result.kinds.empty()) {
-    const std::string& kind = std::ranges::max_element(result.kinds, {}, &FailureKind::count)->kind;
-    cause = kind == "zero-sign" ? kOnlyZeroSign : kind == "unwritten" ? kind : "";
-  }
-  return std::format("{}/{}/{}", name_of(result.status), function, cause);
+  return std::format("{}/{}/{}", name_of(result.status), function, essence_of(result).text());
 }
 
 }  // namespace
 
 std::string Fault::title() const {
   const CaseResult& best = *cases.front();
-  std::string what = best.worst ? best.diagnosis : best.reason;
+  std::string what = best.worst ? best.diagnosis.text() : best.reason;
   if (what.empty())
     what = best.status == Status::Suspect ? "results are plainly wrong" : "results break the rule";
   return std::format("{}: {}", listed(cases, kFunctionPart, 6), what);

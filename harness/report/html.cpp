@@ -2,7 +2,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <unordered_map>
 
-#include "harness/embedded.hpp"
+#include "harness/base/embedded.hpp"
 #include "harness/record/json.hpp"
 #include "harness/report/evidence.hpp"
 #include "harness/report/faults.hpp"

@@ -6,12 +6,12 @@
 #include <format>
 #include <sstream>
 
+#include "harness/base/text.hpp"
 #include "harness/record/json.hpp"
 #include "harness/report/evidence.hpp"
 #include "harness/report/faults.hpp"
 #include "harness/report/report_files.hpp"
 #include "harness/report/summary.hpp"
-#include "harness/text.hpp"
 
 namespace clgauge {
 namespace {

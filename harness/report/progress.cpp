@@ -1,13 +1,12 @@
 #include "harness/report/progress.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cmath>
 #include <format>
 #include <iostream>
 
-#include "harness/text.hpp"
+#include "harness/base/text.hpp"
+#include "harness/system/host.hpp"
 
 namespace clgauge {
 namespace {
@@ -25,7 +24,7 @@ std::string duration_text(double seconds) {
 }  // namespace
 
 Progress::Progress(std::size_t total_cases)
-    : total_(total_cases), on_terminal_(isatty(STDERR_FILENO) != 0) {
+    : total_(total_cases), on_terminal_(errors_go_to_terminal()) {
   if (on_terminal_) std::cerr << "  building the first programs";
 }
 

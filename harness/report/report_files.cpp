@@ -1,7 +1,7 @@
 #include "harness/report/report_files.hpp"
 
-#include "harness/files.hpp"
 #include "harness/record/results_folder.hpp"
+#include "harness/system/files.hpp"
 
 namespace clgauge {
 

@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "harness/record/results.hpp"
+#include "harness/model/results.hpp"
 
 namespace clgauge {
 

@@ -1,15 +1,13 @@
 #include "harness/report/summary.hpp"
 
-#include <sys/utsname.h>
-
 #include <algorithm>
 #include <format>
 #include <map>
 
+#include "harness/base/text.hpp"
 #include "harness/record/results_folder.hpp"
 #include "harness/report/evidence.hpp"
 #include "harness/report/faults.hpp"
-#include "harness/text.hpp"
 
 namespace clgauge {
 namespace {
@@ -142,7 +140,8 @@ std::string device_title(const DeviceInfo& device) {
 
 std::string device_abilities(const DeviceInfo& device) {
   const Capabilities& can = device.capabilities;
-  std::vector<std::string> words{device.type, "OpenCL " + version_text(can.api_version),
+  std::vector<std::string> words{std::string(name_of(device.type)),
+                                 "OpenCL " + version_text(can.api_version),
                                  "OpenCL C " + version_text(can.languages.back()),
                                  can.embedded ? "embedded profile" : "full profile"};
   for (const Format* type : kFloatingFormats) {
@@ -216,8 +215,8 @@ void print_device_summary(std::ostream& out, const RerunSettings& settings,
   print_reasons(out, "no longer checked:", results.cases_where(standing_is(Standing::Unchecked)));
   for (const CaseResult& result : results.cases) {
     if (!is_finding(result.status) && !result.diagnosis.empty())
-      out << printable(
-                 std::format("under {}, {}", part_of(result.id, kFlagsPart), result.diagnosis))
+      out << printable(std::format("under {}, {}", part_of(result.id, kFlagsPart),
+                                   result.diagnosis.text()))
           << '\n';
   }
   for (const std::string& note : results.notes) out << "note: " << printable(note) << '\n';
@@ -247,13 +246,6 @@ void print_verdict(std::ostream& out, const RunResults& run, const std::filesyst
                                  shell_word(folder.string()),
                                  shell_word((folder / "bugs").string())))
         << '\n';
-}
-
-// Without the host's name, since results get attached to public bug reports.
-std::string system_name() {
-  utsname system{};
-  uname(&system);
-  return std::format("{} {} {}", system.sysname, system.release, system.machine);
 }
 
 ExitStatus exit_status(const RunResults& run) {

@@ -4,15 +4,13 @@
 #include <filesystem>
 #include <ostream>
 
-#include "harness/errors.hpp"
+#include "harness/base/errors.hpp"
 #include "harness/report/faults.hpp"
 
 namespace clgauge {
 
 // One line, such as "cpu-haswell (Portable Computing Language, driver 3.1)".
 std::string device_title(const DeviceInfo& device);
-// Such as "Linux 6.1.0 x86_64".
-std::string system_name();
 // What it supports, in words.
 std::string device_abilities(const DeviceInfo& device);
 

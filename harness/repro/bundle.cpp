@@ -4,13 +4,14 @@
 #include <format>
 #include <fstream>
 
-#include "harness/files.hpp"
+#include "harness/base/text.hpp"
 #include "harness/report/summary.hpp"
 #include "harness/repro/privacy.hpp"
 #include "harness/repro/reproducer.hpp"
 #include "harness/repro/vendor_report.hpp"
-#include "harness/text.hpp"
-#include "harness/tool.hpp"
+#include "harness/system/files.hpp"
+#include "harness/system/host.hpp"
+#include "harness/system/tool.hpp"
 #include "harness/toolchain/toolchain.hpp"
 
 namespace clgauge {
@@ -79,17 +80,17 @@ void archive(const fs::path& folder) {
 
 }  // namespace
 
-Confirmation write_bundle(const fs::path& folder, const Dossier& dossier,
+Confirmation write_bundle(const fs::path& folder, const BugReport& report,
                           const Timeouts& timeouts) {
   fs::create_directories(folder);
-  const Trial& trial = dossier.sighting.trial;
-  const std::string environment = environment_text(dossier.device);
+  const Trial& trial = report.outcome.trial;
+  const std::string environment = environment_text(report.device);
   const std::optional<ImageKind> offline =
-      dossier.toolchain ? std::optional(Toolchain::load(*dossier.toolchain).kind()) : std::nullopt;
+      report.toolchain ? std::optional(Toolchain::load(*report.toolchain).kind()) : std::nullopt;
   write_file(folder / "repro.c",
-             without_private_paths(reproducer_source(dossier.device, dossier.specimen,
-                                                     dossier.sighting, timeouts, offline)));
-  write_file(folder / "kernel.cl", without_private_paths(dossier.specimen.source));
+             without_private_paths(reproducer_source(report.device, report.candidate,
+                                                     report.outcome, timeouts, offline)));
+  write_file(folder / "kernel.cl", without_private_paths(report.candidate.program.source));
   write_file(folder / "build.log", without_private_names(trial.log));
   write_file(folder / "environment.txt", environment);
   if (!trial.binary.empty())
@@ -97,7 +98,7 @@ Confirmation write_bundle(const fs::path& folder, const Dossier& dossier,
   std::string output;
   Confirmation confirmation = confirm(folder, timeouts, output);
   write_file(folder / "REPORT.md",
-             without_private_paths(vendor_report(dossier, environment, confirmation.text, output)));
+             without_private_paths(vendor_report(report, environment, confirmation.text, output)));
   archive(folder);
   return confirmation;
 }

@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "harness/repro/dossier.hpp"
+#include "harness/repro/bug_report.hpp"
 
 namespace clgauge {
 
@@ -13,7 +13,7 @@ struct Confirmation {
 };
 
 // Compiles and runs the reproducer too.
-Confirmation write_bundle(const std::filesystem::path& folder, const Dossier& dossier,
+Confirmation write_bundle(const std::filesystem::path& folder, const BugReport& report,
                           const Timeouts& timeouts);
 
 }  // namespace clgauge

@@ -4,8 +4,8 @@
 #include <format>
 #include <regex>
 
-#include "harness/errors.hpp"
-#include "harness/text.hpp"
+#include "harness/base/errors.hpp"
+#include "harness/base/text.hpp"
 #include "harness/toolchain/toolchain.hpp"
 
 namespace clgauge {

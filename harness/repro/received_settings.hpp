@@ -1,7 +1,7 @@
 // Results may come from anyone, so they cannot choose what a compiler does on this machine.
 #pragma once
 
-#include "harness/toolchain/choice.hpp"
+#include "harness/model/toolchain_choice.hpp"
 
 namespace clgauge {
 

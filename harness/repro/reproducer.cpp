@@ -1,12 +1,10 @@
 #include "harness/repro/reproducer.hpp"
 
 #include <boost/algorithm/string/replace.hpp>
-
 #include <format>
 
-#include "harness/embedded.hpp"
-#include "harness/isolate/worker.hpp"
-#include "harness/launch/poison.hpp"
+#include "harness/base/embedded.hpp"
+#include "harness/device/quirks.hpp"
 #include "reference/evaluator/integer_arithmetic.hpp"
 #include "reference/formatting.hpp"
 
@@ -32,13 +30,14 @@ std::string c_string(std::string_view text) {
   return literal + '"';
 }
 
-std::string argument_tables(const Specimen& specimen) {
+std::string argument_tables(const Candidate& candidate) {
+  const TestProgram& program = candidate.program;
   constexpr std::array kPassings{"BY_VALUE", "GLOBAL", "CONSTANT", "LOCAL"};
   std::string arrays;
   std::string rows;
-  for (std::size_t i = 0; i < specimen.launch.arguments.size(); ++i) {
-    const auto& [size, bytes, space] = specimen.launch.arguments[i];
-    rows += std::format("    {{{}, {}, {}, {}}},\n", c_string(specimen.argument_names[i]),
+  for (std::size_t i = 0; i < program.launch.arguments.size(); ++i) {
+    const auto& [size, bytes, space, is_input_only, view, image] = program.launch.arguments[i];
+    rows += std::format("    {{{}, {}, {}, {}}},\n", c_string(candidate.argument_names[i]),
                         kPassings.at(static_cast<std::size_t>(space)), size,
                         bytes.empty() ? "NULL" : std::format("bytes_{}", i));
     if (bytes.empty()) continue;
@@ -87,36 +86,36 @@ std::vector<Interval> permitted_runs(const evaluator::Output& output) {
   return runs;
 }
 
-std::string reproducer_source(const DeviceInfo& device, const Specimen& specimen,
-                              const Sighting& sighting, const Timeouts& timeouts,
+std::string reproducer_source(const DeviceInfo& device, const Candidate& candidate,
+                              const TrialOutcome& outcome, const Timeouts& timeouts,
                               std::optional<ImageKind> offline) {
   constexpr std::array kSymptoms{"",        "WRONG_VALUE", "BUILD_FAILS", "BUILDS", "LAUNCH_FAILS",
                                  "CRASHES", "HANGS"};
-  const evaluator::Launch& launch = specimen.launch;
-  const bool hangs_in_launch =
-      sighting.symptom == Manifestation::Hangs && sighting.trial.what.ends_with("launch");
+  const TestProgram& program = candidate.program;
+  const Launch& launch = program.launch;
+  const bool hangs_in_launch = outcome.trial.ending == Trial::Ending::LaunchHung;
   const char* const origin = offline == ImageKind::Spirv ? "SPIRV" : "BINARY";
   std::string data = std::format(
       "static const enum symptom symptom = {};\nstatic const enum origin origin = {};\nstatic "
       "const unsigned seconds_allowed = {:.0f}, seconds_once_compiled = {:.0f};\n",
-      kSymptoms.at(static_cast<std::size_t>(sighting.symptom)), offline ? origin : "SOURCE",
+      kSymptoms.at(static_cast<std::size_t>(outcome.symptom)), offline ? origin : "SOURCE",
       std::ceil((hangs_in_launch ? timeouts.launch : timeouts.build).count()),
       hangs_in_launch ? std::ceil(patience_with_hangs(timeouts).count() / kPoisons.size()) : 0);
   for (const auto& [name, text] :
        {std::pair("device_name", device.name),
         {"platform_name", device.platform},
-        {"options", specimen.options},
-        {"load_options", offline ? options_at_load(*offline, specimen.options) : specimen.options},
-        {"kernel_name", specimen.kernel}})
+        {"options", program.options},
+        {"load_options", offline ? options_at_load(*offline, program.options) : program.options},
+        {"kernel_name", program.kernel}})
     data += std::format("static const char {}[] = {};\n", name, c_string(text));
-  data += std::format("static const char source[] =\n    {};\n", c_string(specimen.source));
+  data += std::format("static const char source[] =\n    {};\n", c_string(program.source));
   data += std::format("static const size_t global_size[] = {{{}}}, local_size[] = {{{}}};\n",
                       join(std::span(launch.global).first(launch.dimensions), ", "),
                       join(std::span(launch.local).first(launch.dimensions), ", "));
-  data += argument_tables(specimen) + "static const char *const inputs[] = {\n";
-  for (const std::string& input : specimen.inputs) data += "    " + c_string(input) + ",\n";
+  data += argument_tables(candidate) + "static const char *const inputs[] = {\n";
+  for (const std::string& input : candidate.inputs) data += "    " + c_string(input) + ",\n";
   data += "    NULL};\nstatic const struct check checks[] = {\n";
-  for (const Check& check : sighting.examination.wrong) data += check_row(check);
+  for (const Check& check : outcome.examination.wrong) data += check_row(check);
   data += "    {0}};\n";
 
   std::string caches;

@@ -1,17 +1,16 @@
 #include <algorithm>
 
+#include "harness/base/text.hpp"
+#include "harness/cases/calls/call_source.hpp"
+#include "harness/cases/sweep/sweep_launcher.hpp"
 #include "harness/inputs/literals.hpp"
 #include "harness/judge/yardstick.hpp"
-#include "harness/launch/bench.hpp"
 #include "harness/plan/selection.hpp"
-#include "harness/repro/call_specimen.hpp"
+#include "harness/repro/call_candidate.hpp"
 #include "harness/repro/shrinkers.hpp"
-#include "harness/text.hpp"
 
 namespace clgauge {
 namespace {
-
-constexpr std::size_t kLargeGroup = 64;
 
 SampleCall sample_call(const CallRule& rule, const Literals& literals,
                        const LaneOperands& operands) {
@@ -80,31 +79,38 @@ std::vector<Bits> simpler_than(const Format& format, Bits bits) {
 
 class CallShrinker {
  public:
-  CallShrinker(Laboratory& laboratory, CallSample sample)
-      : laboratory_(laboratory), sample_(std::move(sample)) {}
+  CallShrinker(Reducer& reducer, CallSample sample)
+      : reducer_(reducer), sample_(std::move(sample)) {}
 
-  bool find_again(const Case& what, const CaseResult& finding, Manifestation symptom,
-                  std::uint64_t seed) {
-    const auto shows = [&](std::size_t work_items, std::size_t work_group) {
+  bool find_again(const CaseResult& finding, FailureMode symptom, std::uint64_t seed) {
+    const Case& what = sample_.what;
+    const std::size_t group = what.is_swept() ? kLargestWorkGroup : kCallsWorkGroup;
+    // A crash does not say whether it needs work-groups of one, and a device may allow only small
+    // ones.
+    const auto shows = [&](std::size_t work_items) {
       sample_.work_items = work_items;
-      sample_.work_group = work_group;
-      return !sample_.calls.empty() &&
-             laboratory_.start_with(call_candidate(sample_, device()), symptom);
+      return std::ranges::any_of(
+          std::array{group, kCallsWorkGroup, std::size_t{1}}, [&](std::size_t size) {
+            sample_.work_group = finding.diagnosis.only_solitary ? 1 : size;
+            return !sample_.calls.empty() &&
+                   reducer_.start_with(call_candidate(sample_, device()), symptom);
+          });
     };
     const CallRule rule(sample_.overload, device(), BuildOptions::parse(sample_.options));
     if (finding.worst) {
       sample_.calls = {recorded_call(rule, *finding.worst)};
       sample_.plainly_wrong_only = finding.status == Status::Suspect &&
                                    was_plainly_wrong(rule, sample_.calls[0], *finding.worst);
-      if (shows(1, 1) || shows(kLargeGroup, kLargeGroup) ||
-          shows(kLargestWorkGroup, kLargestWorkGroup))
-        return true;
+      if (shows(group)) return true;
     }
-    const std::size_t many = what.kind == CaseKind::Literal ? kLargeGroup : 64 * kLargeGroup;
-    const std::vector<SampleCall> company = all_calls(rule, what.kind, many, seed);
+    const std::size_t many = what.kind == CaseKind::Literal ? group : 64 * kCallsWorkGroup;
+    std::vector<SampleCall> company = all_calls(rule, what.kind, many, seed);
+    if (what.kind != CaseKind::Literal && !company.empty() && !sample_.calls.empty()) {
+      company[0].operands[0] = sample_.calls[0].operands[0];
+      sample_.calls.clear();
+    }
     sample_.calls.insert(sample_.calls.begin(), company.begin(), company.end());
-    return shows(many, kLargeGroup) || shows(many, 1) ||
-           (what.is_swept() && shows(many, kLargestWorkGroup));
+    return shows(many);
   }
 
   Shrunk shrink() && {
@@ -116,7 +122,7 @@ class CallShrinker {
       change([&](CallSample& next) { next.options = without_option(next.options, word); });
     shrink_width();
     if (sample_.calls.size() == 1 && sample_.calls[0].operands.size() == 1) simplify_operands();
-
+    change([](CallSample& next) { next.expands_macros = true; });
     Shrunk shrunk{
         [sample = sample_](const Capabilities& other, const std::string& options) mutable {
           sample.options = options;
@@ -134,11 +140,11 @@ class CallShrinker {
   }
 
  private:
-  [[nodiscard]] const Capabilities& device() const { return laboratory_.device().capabilities; }
+  [[nodiscard]] const Capabilities& device() const { return reducer_.device().capabilities; }
 
   bool take(const std::optional<CallSample>& next) {
     if (!next ||
-        !laboratory_.accepts(call_candidate(*next, device()), next->options == sample_.options))
+        !reducer_.accepts(call_candidate(*next, device()), next->options == sample_.options))
       return false;
     sample_ = *next;
     return true;
@@ -166,11 +172,8 @@ class CallShrinker {
   }
 
   [[nodiscard]] std::size_t wrong_lane() const {
-    const std::vector<Check>& wrong = laboratory_.sighting().examination.wrong;
-    if (wrong.empty()) return 0;
-    const ValueShape& shape =
-        sample_.overload.results[evaluator::object_at(wrong[0].output.address) - 1];
-    return evaluator::offset_at(wrong[0].output.address) % shape.bytes() / shape.format->bytes;
+    const std::vector<Check>& wrong = reducer_.outcome().examination.wrong;
+    return wrong.empty() ? 0 : wrong[0].lane;
   }
 
   // The lane `first`, then the lanes from `second` on.
@@ -180,6 +183,7 @@ class CallShrinker {
         find_overload(*sample_.overload.function, *sample_.overload.type, width);
     if (!overload) return std::nullopt;
     CallSample other = sample_;
+    other.what.width = width;
     other.overload = *overload;
     for (SampleCall& call : other.calls) {
       if (call.unsuffixed != Literals{}) return std::nullopt;
@@ -195,7 +199,7 @@ class CallShrinker {
   // A lane may go wrong only beside a certain other. A crash does not say which lane it is.
   void shrink_width() {
     const std::size_t lanes = sample_.overload.width;
-    const bool knows_lane = !laboratory_.sighting().examination.wrong.empty();
+    const bool knows_lane = !reducer_.outcome().examination.wrong.empty();
     for (const std::size_t width : kWidths) {
       if (width >= lanes) return;
       for (std::size_t start = 0; start < (width == 1 && knows_lane ? 1 : lanes);
@@ -225,19 +229,18 @@ class CallShrinker {
     }
   }
 
-  Laboratory& laboratory_;
+  Reducer& reducer_;
   CallSample sample_;
 };
 
 }  // namespace
 
-std::optional<Shrunk> shrink_call(Laboratory& laboratory, const Case& what,
-                                  const CaseResult& finding, Manifestation symptom,
-                                  std::uint64_t seed) {
-  CallShrinker shrinker(laboratory, {what.overload(), finding.options, {}});
-  if (!shrinker.find_again(what, finding, symptom, seed)) return std::nullopt;
+std::optional<Shrunk> shrink_call(Reducer& reducer, const Case& what, const CaseResult& finding,
+                                  FailureMode symptom, std::uint64_t seed) {
+  CallShrinker shrinker(reducer, {what, what.overload(), finding.options, {}});
+  if (!shrinker.find_again(finding, symptom, seed)) return std::nullopt;
   Shrunk shrunk = std::move(shrinker).shrink();
-  shrunk.diagnosis = finding.diagnosis;
+  shrunk.diagnosis = finding.diagnosis.text();
   return shrunk;
 }
 

@@ -2,15 +2,15 @@
 #include <format>
 #include <numeric>
 
-#include "harness/errors.hpp"
-#include "harness/kernel/binding.hpp"
-#include "harness/kernel/kernel_example.hpp"
-#include "harness/kernel/kernel_judgement.hpp"
-#include "harness/kernel/source_faults.hpp"
+#include "harness/base/errors.hpp"
+#include "harness/base/text.hpp"
+#include "harness/cases/kernel/binding.hpp"
+#include "harness/cases/kernel/kernel_example.hpp"
+#include "harness/cases/kernel/kernel_judgement.hpp"
+#include "harness/cases/kernel/source_faults.hpp"
 #include "harness/report/evidence.hpp"
 #include "harness/repro/shrinkers.hpp"
 #include "harness/repro/source_edits.hpp"
-#include "harness/text.hpp"
 #include "harness/translate/source_lines.hpp"
 #include "harness/translate/strict_reading.hpp"
 #include "harness/translate/translate.hpp"
@@ -24,7 +24,7 @@ constexpr std::size_t kShownNumbers = 8;
 struct KernelSample {
   std::shared_ptr<KernelProbe> probe;
   std::string source;  // what the driver gets: the probe's, less its comments
-  evaluator::Launch launch;
+  Launch launch;
   std::string options;
   std::vector<evaluator::Parameter> parameters;
 
@@ -100,19 +100,19 @@ std::optional<Candidate> kernel_candidate(const KernelSample& sample, const Capa
   const std::vector<evaluator::Parameter>& parameters = sample.parameters;
   const std::shared_ptr<const KernelModel> model = model_of(sample, device);
   if (!model) return std::nullopt;
-  Specimen specimen{source_for_driver(sample.source, model->dialect.doubles),
-                    sample.probe->kernel,
-                    sample.options,
-                    sample.launch,
-                    {}};
+  Candidate candidate{{source_for_driver(sample.source, model->dialect.doubles),
+                       sample.probe->kernel, sample.options, sample.launch},
+                      {},
+                      {},
+                      [model, probe = sample.probe](const Readback& readback) {
+                        return examine_kernel(*model, readback);
+                      }};
   for (std::size_t i = 0; i < parameters.size(); ++i) {
-    specimen.argument_names.push_back(parameters[i].name);
+    candidate.argument_names.push_back(parameters[i].name);
     if (!sample.launch.arguments[i].bytes.empty())
-      specimen.inputs.push_back(input_text(parameters[i], sample.launch.arguments[i].bytes));
+      candidate.inputs.push_back(input_text(parameters[i], sample.launch.arguments[i].bytes));
   }
-  return Candidate{specimen, [model, probe = sample.probe](const Readback& readback) {
-                     return examine_kernel(*model, readback);
-                   }};
+  return candidate;
 }
 
 bool has_clang() {
@@ -125,11 +125,11 @@ bool has_clang() {
 
 class KernelShrinker {
  public:
-  KernelShrinker(Laboratory& laboratory, KernelSample sample)
-      : laboratory_(laboratory), sample_(std::move(sample)) {}
+  KernelShrinker(Reducer& reducer, KernelSample sample)
+      : reducer_(reducer), sample_(std::move(sample)) {}
 
-  bool find_again(Manifestation symptom) {
-    return laboratory_.start_with(kernel_candidate(sample_, device()), symptom);
+  bool find_again(FailureMode symptom) {
+    return reducer_.start_with(kernel_candidate(sample_, device()), symptom);
   }
 
   Shrunk shrink() && {
@@ -146,17 +146,17 @@ class KernelShrinker {
           return kernel_candidate(sample, other);
         }};
     if (!can_edit) shrunk.remark = "The kernel's text was not shrunk, because that needs Clang.";
-    if (laboratory_.sighting().symptom == Manifestation::WrongValue) {
+    if (reducer_.outcome().symptom == FailureMode::WrongValue) {
       if (can_edit) translate_for(*sample_.probe, device(), sample_.options);
       shrunk.diagnosis =
-          judge_kernel(*model_of(sample_, device()), laboratory_.sighting().trial.readback, {})
-              .result.diagnosis;
+          judge_kernel(*model_of(sample_, device()), reducer_.outcome().trial.readback, {})
+              .result.diagnosis.text();
     }
     return shrunk;
   }
 
  private:
-  [[nodiscard]] const Capabilities& device() const { return laboratory_.device().capabilities; }
+  [[nodiscard]] const Capabilities& device() const { return reducer_.device().capabilities; }
 
   // An edit must not give the driver a good reason to refuse the kernel.
   [[nodiscard]] std::size_t objections_to(const KernelSample& sample) const {
@@ -168,19 +168,19 @@ class KernelShrinker {
 
   template <class Edit>
   bool change(Edit edit) {
-    if (laboratory_.is_out_of_time()) return false;
+    if (reducer_.is_out_of_time()) return false;
     KernelSample next = sample_;
     edit(next);
-    if (laboratory_.sighting().symptom == Manifestation::BuildFails &&
-        next.source != sample_.source && objections_to(next) > objections_to(sample_))
+    if (reducer_.outcome().symptom == FailureMode::BuildFails && next.source != sample_.source &&
+        objections_to(next) > objections_to(sample_))
       return false;
-    if (!laboratory_.accepts(kernel_candidate(next, device()))) return false;
+    if (!reducer_.accepts(kernel_candidate(next, device()))) return false;
     sample_ = std::move(next);
     return true;
   }
 
   void shrink_work_items() {
-    const std::vector<Check>& wrong = laboratory_.sighting().examination.wrong;
+    const std::vector<Check>& wrong = reducer_.outcome().examination.wrong;
     if (sample_.probe->is_expression && !wrong.empty())
       change([&, item = wrong[0].output.item](KernelSample& next) { give_all(next.launch, item); });
     const bool has_fixed_group = sample_.source.contains("reqd_work_group_size");
@@ -196,7 +196,7 @@ class KernelShrinker {
   }
 
   // Every work-item of an expression gets this one's values.
-  void give_all(evaluator::Launch& launch, std::size_t item) const {
+  void give_all(Launch& launch, std::size_t item) const {
     for (std::size_t i = 0; i < sample_.parameters.size(); ++i) {
       std::vector<std::byte>& bytes = launch.arguments[i].bytes;
       const std::size_t size = sample_.parameters[i].element().size;
@@ -306,7 +306,7 @@ class KernelShrinker {
     const std::size_t element = std::max<std::size_t>(sample_.parameters[i].element().size, 1);
     for (std::size_t size = element; size < sample_.launch.arguments[i].size; size *= 2) {
       change([&](KernelSample& next) {
-        evaluator::Argument& argument = next.launch.arguments[i];
+        Argument& argument = next.launch.arguments[i];
         argument.size = size;
         argument.bytes.resize(std::min(argument.bytes.size(), size));
       });
@@ -330,7 +330,7 @@ class KernelShrinker {
                     });
   }
 
-  Laboratory& laboratory_;
+  Reducer& reducer_;
   KernelSample sample_;
 };
 
@@ -348,10 +348,9 @@ std::string without_preprocessing(const std::string& options) {
 
 }  // namespace
 
-std::optional<Shrunk> shrink_kernel(Laboratory& laboratory, KernelProbe probe,
-                                    const CaseResult& finding, Manifestation symptom,
-                                    std::uint64_t seed) {
-  const Capabilities& device = laboratory.device().capabilities;
+std::optional<Shrunk> shrink_kernel(Reducer& reducer, KernelProbe probe, const CaseResult& finding,
+                                    FailureMode symptom, std::uint64_t seed) {
+  const Capabilities& device = reducer.device().capabilities;
   probe.source = without_file_access(probe.source);
   if (probe.translations.empty()) translate_for(probe, device, finding.options);
   Dialect dialect = dialect_for(device, finding.options);
@@ -365,7 +364,7 @@ std::optional<Shrunk> shrink_kernel(Laboratory& laboratory, KernelProbe probe,
                             joined_lines(code_lines(probe.source)),
                             bind_launch(probe, signature, seed),
                             without_preprocessing(finding.options), signature.parameters};
-  KernelShrinker shrinker(laboratory, sample);
+  KernelShrinker shrinker(reducer, sample);
   return shrinker.find_again(symptom) ? std::optional(std::move(shrinker).shrink()) : std::nullopt;
 }
 

@@ -7,7 +7,7 @@
 #include <sstream>
 #include <utility>
 
-#include "harness/text.hpp"
+#include "harness/base/text.hpp"
 
 namespace clgauge {
 namespace {

@@ -1,13 +1,12 @@
 #include "harness/repro/vendor_report.hpp"
 
 #include <boost/algorithm/string/replace.hpp>
-
 #include <format>
 
-#include "harness/kernel/kernel_example.hpp"
+#include "harness/base/text.hpp"
+#include "harness/cases/kernel/kernel_example.hpp"
 #include "harness/report/evidence.hpp"
 #include "harness/repro/reproducer.hpp"
-#include "harness/text.hpp"
 
 namespace clgauge {
 namespace {
@@ -42,48 +41,47 @@ std::string table(const char* heading, const std::vector<Variation>& rows) {
   return text;
 }
 
-bool is_violation(const Dossier& dossier) { return dossier.sighting.examination.binds; }
+bool is_violation(const BugReport& report) { return report.outcome.examination.binds; }
 
-std::string headline(const Dossier& dossier) {
-  if (dossier.sighting.symptom == Manifestation::Builds)
+std::string headline(const BugReport& report) {
+  if (report.outcome.symptom == FailureMode::Builds)
     return std::string(kCorrectlyRoundedOption) + " is accepted without the capability";
-  std::string what = dossier.sighting.symptom == Manifestation::WrongValue
-                         ? dossier.diagnosis
-                         : dossier.sighting.trial.what;
+  std::string what = report.outcome.symptom == FailureMode::WrongValue ? report.diagnosis
+                                                                       : report.outcome.trial.what;
   if (what.empty())
-    what = is_violation(dossier) ? "a result is outside what the specification permits"
-                                 : "a result is plainly wrong";
-  return std::format("{}{}: {}", is_violation(dossier) ? "" : "likely bug in ",
-                     part_of(dossier.finding.id, kFunctionPart), what);
+    what = is_violation(report) ? "a result is outside what the specification permits"
+                                : "a result is plainly wrong";
+  return std::format("{}{}: {}", is_violation(report) ? "" : "likely bug in ",
+                     part_of(report.finding.id, kFunctionPart), what);
 }
 
-std::string rule_text(const Dossier& dossier) {
-  const Manifestation symptom = dossier.sighting.symptom;
-  if (symptom == Manifestation::Builds) return "**Rule:** " + plain(dossier.finding.rule) + ".";
-  if (symptom == Manifestation::BuildFails)
+std::string rule_text(const BugReport& report) {
+  const FailureMode symptom = report.outcome.symptom;
+  if (symptom == FailureMode::Builds) return "**Rule:** " + plain(report.finding.rule) + ".";
+  if (symptom == FailureMode::BuildFails)
     return "**Rule:** a valid program builds (OpenCL API 5.8.4).";
-  if (symptom == Manifestation::Hangs)
+  if (symptom == FailureMode::Hangs)
     return "The specification sets no time limit, so this breaks no rule. The driver may hang, or "
            "be only very slow.";
-  if (symptom != Manifestation::WrongValue)
+  if (symptom != FailureMode::WrongValue)
     return "**Rule:** a valid program builds, and its kernel runs to completion (OpenCL API 5.8.4, "
            "3.2.2).";
-  if (is_violation(dossier)) return "**Rule:** " + plain(dossier.sighting.examination.rule) + ".";
+  if (is_violation(report)) return "**Rule:** " + plain(report.outcome.examination.rule) + ".";
   return "The specification sets no bound here. But this is far more than a loss of accuracy, so "
          "it is likely a bug.";
 }
 
-std::string values_text(const Dossier& dossier) {
+std::string values_text(const BugReport& report) {
   std::string text;
-  for (const std::string& input : dossier.specimen.inputs)
+  for (const std::string& input : report.candidate.inputs)
     text += std::format("input      {}\n", input);
-  if (dossier.sighting.examination.wrong.empty())
+  if (report.outcome.examination.wrong.empty())
     return fenced(text + std::format("expected   {}\nactual     {}\n",
-                                     dossier.sighting.symptom == Manifestation::Builds
+                                     report.outcome.symptom == FailureMode::Builds
                                          ? "the build fails"
                                          : "the kernel builds and runs",
-                                     dossier.sighting.text()));
-  const auto& [label, output] = dossier.sighting.examination.wrong.front();
+                                     report.outcome.text()));
+  const auto& [label, output, lane] = report.outcome.examination.wrong.front();
   const auto number = [type = output.type](Real value) {
     return with_decimal(number_text(type, value));
   };
@@ -95,22 +93,22 @@ std::string values_text(const Dossier& dossier) {
   return fenced(text +
                 std::format("output     {}\nexpected   {}\n{:11}{}\nactual     {}\n", label,
                             number(output.real.value_or(output.bounds().low)),
-                            is_violation(dossier) ? "permitted" : "plausible", join(runs, ", or "),
-                            boost::replace_first_copy(dossier.sighting.text(), "wrong: ", "")));
+                            is_violation(report) ? "permitted" : "plausible", join(runs, ", or "),
+                            boost::replace_first_copy(report.outcome.text(), "wrong: ", "")));
 }
 
-std::string extent_text(const Dossier& dossier) {
-  const CaseResult& finding = dossier.finding;
-  std::string text = std::format("It came in {} of {} tries.", dossier.repeats, dossier.tries);
+std::string extent_text(const BugReport& report) {
+  const CaseResult& finding = report.finding;
+  std::string text = std::format("It came in {} of {} tries.", report.repeats, report.tries);
   if (finding.failed > 0 && finding.worst)
     text += std::format(" In the test that found it, {} of {} were wrong.",
                         with_separators(finding.failed), counted(finding.checked, "result"));
-  text += dossier.last_good_driver.empty()
+  text += report.last_good_driver.empty()
               ? " No earlier good version is known."
-              : " The last version known to be good is " + plain(dossier.last_good_driver) + ".";
-  text += "\n\n" + table("Change", dossier.variations) + '\n';
-  text += dossier.other_devices.empty() ? "No other driver was installed to compare with.\n"
-                                        : table("Other installed driver", dossier.other_devices);
+              : " The last version known to be good is " + plain(report.last_good_driver) + ".";
+  text += "\n\n" + table("Change", report.variations) + '\n';
+  text += report.other_devices.empty() ? "No other driver was installed to compare with.\n"
+                                       : table("Other installed driver", report.other_devices);
   if (finding.kinds.size() < 2) return text;
   std::vector<Variation> kinds;
   kinds.reserve(finding.kinds.size());
@@ -126,42 +124,42 @@ std::string extent_text(const Dossier& dossier) {
 
 }  // namespace
 
-std::string vendor_report(const Dossier& dossier, const std::string& environment,
+std::string vendor_report(const BugReport& report, const std::string& environment,
                           const std::string& confirmation, const std::string& output) {
-  const Specimen& specimen = dossier.specimen;
-  const auto sizes = [&](const evaluator::Extent& extent) {
-    return join(std::span(extent).first(specimen.launch.dimensions), " x ");
+  const TestProgram& program = report.candidate.program;
+  const auto sizes = [&](const Size3& extent) {
+    return join(std::span(extent).first(program.launch.dimensions), " x ");
   };
   std::string text =
-      std::format("# {} ({}, driver {})\n\n## What goes wrong\n\n", plain(headline(dossier)),
-                  plain(dossier.device.platform), plain(dossier.device.driver));
-  text += fenced(specimen.source, "c");
+      std::format("# {} ({}, driver {})\n\n## What goes wrong\n\n", plain(headline(report)),
+                  plain(report.device.platform), plain(report.device.driver));
+  text += fenced(program.source, "c");
   text += std::format(
       "\nBuilt with {}, and launched with a global size of {} and a local size of {}:\n\n",
-      specimen.options.empty() ? "no options" : plain(specimen.options),
-      sizes(specimen.launch.global), sizes(specimen.launch.local));
-  text += values_text(dossier) + '\n' + rule_text(dossier) + "\n\n";
-  if (!dossier.diagnosis.empty()) text += "**Diagnosis:** " + plain(dossier.diagnosis) + ".\n\n";
+      program.options.empty() ? "no options" : plain(program.options), sizes(program.launch.global),
+      sizes(program.launch.local));
+  text += values_text(report) + '\n' + rule_text(report) + "\n\n";
+  if (!report.diagnosis.empty()) text += "**Diagnosis:** " + plain(report.diagnosis) + ".\n\n";
   text +=
       "Expected values come from MPFR. The kernel stays within its buffers, reads nothing "
       "unwritten and has no data race. " +
-      plain(dossier.remark);
+      plain(report.remark);
   text = trimmed(text) + "\n\n## How to reproduce it\n\n" +
          fenced("cc -std=c99 repro.c -o repro -lOpenCL -lm && ./repro", "sh");
   text +=
       "\nIt exits with 1 while the fault is there, 0 once it is fixed and 125 if it cannot run, so "
       "it serves `git bisect run`. An argument names another device. ";
-  if (dossier.toolchain)
-    text += "It loads program.bin, which the toolchain " + plain(dossier.toolchain->name) +
+  if (report.toolchain)
+    text += "It loads program.bin, which the toolchain " + plain(report.toolchain->name) +
             " made of kernel.cl. ";
-  if (!dossier.toolchain && !dossier.sighting.trial.binary.empty())
+  if (!report.toolchain && !report.outcome.trial.binary.empty())
     text += "program.bin is what the driver built, and build.log is its log. ";
   text += plain(confirmation) + "\n\n";
   if (!output.empty()) text += fenced(output.substr(0, 4000)) + '\n';
-  text += "## When it happens\n\n" + extent_text(dossier) + "\n## Environment\n\n" +
-          fenced(environment);
+  text +=
+      "## When it happens\n\n" + extent_text(report) + "\n## Environment\n\n" + fenced(environment);
   return text +
-         std::format("\nFound by clgauge " CLGAUGE_VERSION " in {}.\n", plain(dossier.finding.id));
+         std::format("\nFound by clgauge " CLGAUGE_VERSION " in {}.\n", plain(report.finding.id));
 }
 
 }  // namespace clgauge

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <format>
 
-#include "harness/embedded.hpp"
-#include "harness/files.hpp"
-#include "harness/plan/toml_reader.hpp"
+#include "harness/base/embedded.hpp"
+#include "harness/system/files.hpp"
+#include "harness/toolchain/toml_reader.hpp"
 #include "harness/toolchain/toolchain.hpp"
 
 namespace clgauge {

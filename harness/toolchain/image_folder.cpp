@@ -5,12 +5,12 @@
 #include <ranges>
 #include <utility>
 
-#include "harness/embedded.hpp"
-#include "harness/errors.hpp"
-#include "harness/files.hpp"
+#include "harness/base/embedded.hpp"
+#include "harness/base/errors.hpp"
+#include "harness/base/text.hpp"
 #include "harness/record/json.hpp"
 #include "harness/record/json_parser.hpp"
-#include "harness/text.hpp"
+#include "harness/system/files.hpp"
 
 namespace clgauge {
 

@@ -4,10 +4,16 @@
 #include <filesystem>
 #include <ostream>
 
-#include "harness/toolchain/packing.hpp"
+#include "harness/model/task.hpp"
 #include "harness/toolchain/toolchain.hpp"
 
 namespace clgauge {
+
+struct PackedImage {
+  std::string options;
+  std::string source{};
+  std::vector<std::string> parts{};  // a fingerprint of each case's own source
+};
 
 struct StoredImage {
   std::string recipe;  // a fingerprint of the source, the commands and the compiler's version

@@ -4,9 +4,9 @@
 #include <boost/algorithm/string.hpp>
 #include <format>
 
-#include "harness/files.hpp"
-#include "harness/text.hpp"
-#include "harness/tool.hpp"
+#include "harness/base/text.hpp"
+#include "harness/system/files.hpp"
+#include "harness/system/tool.hpp"
 
 namespace clgauge {
 namespace {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "harness/toolchain/choice.hpp"
+#include "harness/model/toolchain_choice.hpp"
 #include "reference/environment.hpp"
 
 namespace clgauge {
@@ -60,5 +60,8 @@ class Toolchain {
 
   friend class ToolchainReader;
 };
+
+// Of a case's options, those that clBuildProgram is given for an image.
+std::string options_at_load(ImageKind kind, const std::string& options);
 
 }  // namespace clgauge

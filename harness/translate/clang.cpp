@@ -5,8 +5,8 @@
 #include <regex>
 #include <sstream>
 
-#include "harness/files.hpp"
-#include "harness/tool.hpp"
+#include "harness/system/files.hpp"
+#include "harness/system/tool.hpp"
 
 namespace clgauge {
 namespace {

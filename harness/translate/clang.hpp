@@ -3,7 +3,7 @@
 
 #include <stdexcept>
 
-#include "harness/kernel/probe.hpp"
+#include "harness/translate/probe.hpp"
 
 namespace clgauge {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/kernel/probe.hpp"
+#include "harness/translate/probe.hpp"
 #include "reference/environment.hpp"
 
 namespace clgauge {

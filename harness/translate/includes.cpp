@@ -6,8 +6,8 @@
 #include <regex>
 #include <sstream>
 
-#include "harness/errors.hpp"
-#include "harness/files.hpp"
+#include "harness/base/errors.hpp"
+#include "harness/system/files.hpp"
 #include "harness/translate/source_lines.hpp"
 #include "harness/translate/translate.hpp"
 

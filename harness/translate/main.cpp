@@ -3,7 +3,7 @@
 #include <format>
 #include <iostream>
 
-#include "harness/files.hpp"
+#include "harness/system/files.hpp"
 #include "harness/translate/source_file.hpp"
 #include "harness/translate/translate.hpp"
 

@@ -4,7 +4,7 @@
 #include <boost/algorithm/string/join.hpp>
 #include <format>
 
-#include "harness/errors.hpp"
+#include "harness/base/errors.hpp"
 #include "harness/translate/includes.hpp"
 #include "harness/translate/source_lines.hpp"
 

@@ -68,9 +68,10 @@ Register Assembler::compute(Instruction instruction) {
   return instruction.result;
 }
 
-Lanes Assembler::for_each_lane(Instruction instruction, const std::vector<Lanes>& operands) {
-  Lanes results{instruction.result_type, {}};
-  const std::size_t width = std::ranges::max_element(operands, {}, &Lanes::size)->size();
+Registers Assembler::for_each_lane(Instruction instruction,
+                                   const std::vector<Registers>& operands) {
+  Registers results{instruction.result_type, {}};
+  const std::size_t width = std::ranges::max_element(operands, {}, &Registers::size)->size();
   instruction.is_on_vectors = width > 1;
   for (std::size_t lane = 0; lane < width; ++lane) {
     for (std::size_t i = 0; i < operands.size(); ++i)
@@ -80,9 +81,9 @@ Lanes Assembler::for_each_lane(Instruction instruction, const std::vector<Lanes>
   return results;
 }
 
-Lanes Assembler::load(Register address, Scalar type, std::size_t lanes, std::size_t alignment,
-                      Record record) {
-  Lanes loaded{type, {}};
+Registers Assembler::load(Register address, Scalar type, std::size_t lanes, std::size_t alignment,
+                          Record record) {
+  Registers loaded{type, {}};
   for (std::size_t lane = 0; lane < lanes; ++lane) {
     loaded.registers.push_back(compute({.opcode = Opcode::Load,
                                         .type = type,
@@ -94,7 +95,8 @@ Lanes Assembler::load(Register address, Scalar type, std::size_t lanes, std::siz
   return loaded;
 }
 
-void Assembler::store(Register address, const Lanes& value, std::size_t alignment, Record record) {
+void Assembler::store(Register address, const Registers& value, std::size_t alignment,
+                      Record record) {
   for (std::size_t lane = 0; lane < value.size(); ++lane) {
     append({.opcode = Opcode::Store,
             .type = value.type,
@@ -105,7 +107,7 @@ void Assembler::store(Register address, const Lanes& value, std::size_t alignmen
   }
 }
 
-Lanes Assembler::reinterpret(const Lanes& value, Scalar type, std::size_t lanes) {
+Registers Assembler::reinterpret(const Registers& value, Scalar type, std::size_t lanes) {
   if (value.size() == lanes) return {type, value.registers};
   doubt("reinterprets a value as another number of lanes, which is implementation-defined");
   const Register scratch = integer(

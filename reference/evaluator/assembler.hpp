@@ -6,7 +6,7 @@
 namespace clgauge::evaluator {
 
 // A scalar or a vector, as a register per lane.
-struct Lanes {
+struct Registers {
   Scalar type;
   std::vector<Register> registers;
 
@@ -46,13 +46,13 @@ class Assembler {
   // Gives the instruction a new register for its result.
   Register compute(Instruction instruction);
   // The instruction once per lane.
-  Lanes for_each_lane(Instruction instruction, const std::vector<Lanes>& operands);
+  Registers for_each_lane(Instruction instruction, const std::vector<Registers>& operands);
 
-  Lanes load(Register address, Scalar type, std::size_t lanes, std::size_t alignment,
-             Record record = 0);
-  void store(Register address, const Lanes& value, std::size_t alignment, Record record = 0);
+  Registers load(Register address, Scalar type, std::size_t lanes, std::size_t alignment,
+                 Record record = 0);
+  void store(Register address, const Registers& value, std::size_t alignment, Record record = 0);
   // The same bits, as lanes of another type.
-  Lanes reinterpret(const Lanes& value, Scalar type, std::size_t lanes);
+  Registers reinterpret(const Registers& value, Scalar type, std::size_t lanes);
 
  private:
   Program& program_;

@@ -10,9 +10,9 @@ namespace clgauge::evaluator {
 namespace {
 
 // x * y + z, fused or not.
-Lanes expand_multiply_add(Assembler& assembler, const std::vector<Lanes>& arguments) {
+Registers expand_multiply_add(Assembler& assembler, const std::vector<Registers>& arguments) {
   const Scalar type = arguments.at(2).type;
-  const Lanes product = assembler.for_each_lane(
+  const Registers product = assembler.for_each_lane(
       {.opcode = Opcode::Multiply, .type = type, .contracts = true}, {arguments[0], arguments[1]});
   return assembler.for_each_lane({.opcode = Opcode::Add, .type = type, .contracts = true},
                                  {product, arguments[2]});
@@ -43,7 +43,7 @@ class Expansion {
         callee_(demangled(call.symbol)),
         name_(callee_.name) {}
 
-  Lanes expand() {
+  Registers expand() {
     for (const auto family : {&Expansion::intrinsic, &Expansion::work_item, &Expansion::conversion,
                               &Expansion::transfer, &Expansion::comparison, &Expansion::selection,
                               &Expansion::geometric, &Expansion::math, &Expansion::integer}) {
@@ -54,13 +54,13 @@ class Expansion {
 
  private:
   // Nothing if the built-in is of another family.
-  using Result = std::optional<Lanes>;
+  using Result = std::optional<Registers>;
 
   [[nodiscard]] bool mentions(std::string_view part) const { return name_.contains(part); }
   [[nodiscard]] Scalar first_type() const {
     return arguments_.at(0).type.with_sign(callee_.is_signed);
   }
-  Lanes constant(Scalar type, Bits bits) { return {type, {out_.integer(bits)}}; }
+  Registers constant(Scalar type, Bits bits) { return {type, {out_.integer(bits)}}; }
 
   [[nodiscard]] std::optional<Rounding> named_rounding() const {
     constexpr std::array kSuffixes{"_rte", "_rtz", "_rtp", "_rtn"};
@@ -70,12 +70,12 @@ class Expansion {
     return static_cast<Rounding>(suffix - kSuffixes.begin());
   }
 
-  Lanes call_row(const Function& row, const std::vector<Lanes>& arguments) {
+  Registers call_row(const Function& row, const std::vector<Registers>& arguments) {
     const Scalar type = arguments.at(0).type;
     return out_.for_each_lane(
         {.opcode = Call,
          .type = type,
-         .result_type = row.signature.result == Operand::Floating ? type : Scalar{32, false, true},
+         .result_type = row.signature.result.is_same() ? type : Scalar{32, false, true},
          .contracts = call_.contracts,
          .function = &row},
         arguments);
@@ -86,12 +86,12 @@ class Expansion {
       out_.append({name_.starts_with("llvm.memset") ? Fill : Copy,
                    kByte,
                    {arguments_.at(0)[0], arguments_.at(1)[0], arguments_.at(2)[0]}});
-      return Lanes{};
+      return Registers{};
     }
     if (name_.starts_with("llvm.fmuladd")) return expand_multiply_add(out_, arguments_);
     if (name_ == "barrier" || name_ == "work_group_barrier") {
       out_.append({Barrier, arguments_.at(0).type, {arguments_[0][0]}});
-      return Lanes{};
+      return Registers{};
     }
     if (name_ == "llvm.assume")
       out_.doubt("gives the compiler an assumption, which is not checked");
@@ -117,15 +117,15 @@ class Expansion {
         {"get_local_linear_id", Query::LocalLinearId}};
     const auto query = queries.find(name_);
     if (query == queries.end()) return std::nullopt;
-    return Lanes{call_.result_type,
-                 {out_.compute({WorkItem,
-                                {32},
-                                {arguments_.empty() ? 0 : arguments_[0][0]},
-                                static_cast<std::int64_t>(query->second),
-                                call_.result_type})}};
+    return Registers{call_.result_type,
+                     {out_.compute({WorkItem,
+                                    {32},
+                                    {arguments_.empty() ? 0 : arguments_[0][0]},
+                                    static_cast<std::int64_t>(query->second),
+                                    call_.result_type})}};
   }
 
-  Lanes converted(const Lanes& value, Scalar from, Scalar to) {
+  Registers converted(const Registers& value, Scalar from, Scalar to) {
     constexpr std::array<std::array<Opcode, 2>, 2> kByKinds{
         {{Resize, FromInteger}, {ToInteger, Convert}}};
     return out_.for_each_lane({.opcode = kByKinds[from.floating][to.floating],
@@ -157,15 +157,16 @@ class Expansion {
                                            {arguments_.back()[0], arguments_.at(stores ? 1 : 0)[0]},
                                            static_cast<std::int64_t>(stride)});
     if (!stores) {
-      const Lanes loaded = out_.load(address, inner, lanes, alignment);
+      const Registers loaded = out_.load(address, inner, lanes, alignment);
       return mentions("_half") ? converted(loaded, inner, outer) : loaded;
     }
     out_.store(address, mentions("_half") ? converted(arguments_[0], outer, inner) : arguments_[0],
                alignment);
-    return Lanes{};
+    return Registers{};
   }
 
-  Lanes compared(const Lanes& a, const Lanes& b, int relations, bool classifies = false) {
+  Registers compared(const Registers& a, const Registers& b, int relations,
+                     bool classifies = false) {
     return out_.for_each_lane({.opcode = a.type.floating ? Compare : IntegerCompare,
                                .type = a.type.with_sign(true),
                                .immediate = relations,
@@ -175,8 +176,8 @@ class Expansion {
   }
 
   Result classified() {
-    const Lanes& x = arguments_.at(0);
-    const auto number = [&](double value) { return Lanes{x.type, {out_.floating(value)}}; };
+    const Registers& x = arguments_.at(0);
+    const auto number = [&](double value) { return Registers{x.type, {out_.floating(value)}}; };
     const auto magnitude_is = [&](int relations, double value) {
       return compared(call_row(*find_function("fabs"), {x}), number(value), relations, true);
     };
@@ -212,16 +213,18 @@ class Expansion {
     return converted(*truth, kBool.with_sign(truth->size() > 1), call_.result_type);
   }
 
-  Lanes top_bit(const Lanes& value) { return compared(value, constant(value.type, 0), kLess); }
+  Registers top_bit(const Registers& value) {
+    return compared(value, constant(value.type, 0), kLess);
+  }
 
-  Lanes shuffled() {
+  Registers shuffled() {
     std::vector<Register> sources = arguments_[0].registers;
     if (arguments_.size() == 3)
       sources.insert(sources.end(), arguments_[1].registers.begin(), arguments_[1].registers.end());
     const Scalar index_type = arguments_.back().type;
-    const Lanes indices = out_.for_each_lane(
+    const Registers indices = out_.for_each_lane(
         {And, index_type}, {arguments_.back(), constant(index_type, sources.size() - 1)});
-    Lanes chosen{call_.result_type, {sources[0]}};
+    Registers chosen{call_.result_type, {sources[0]}};
     for (std::size_t i = 1; i < sources.size(); ++i)
       chosen = out_.for_each_lane({Select, chosen.type},
                                   {compared(indices, constant(index_type, i), kEqual),
@@ -233,23 +236,23 @@ class Expansion {
   Result selection() {
     if (name_ == "shuffle" || name_ == "shuffle2") return shuffled();
     if (name_ == "select") {
-      const Lanes& mask = arguments_.at(2);
-      const Lanes second = mask.size() > 1
-                               ? top_bit(mask)
-                               : compared(mask, constant(mask.type, 0), kLess | kGreater);
+      const Registers& mask = arguments_.at(2);
+      const Registers second = mask.size() > 1
+                                   ? top_bit(mask)
+                                   : compared(mask, constant(mask.type, 0), kLess | kGreater);
       return out_.for_each_lane({Select, call_.result_type},
                                 {second, arguments_[1], arguments_[0]});
     }
     if (name_ == "bitselect") {
       const Scalar type{call_.result_type.bits};
-      const Lanes inverse =
+      const Registers inverse =
           out_.for_each_lane({Xor, type}, {arguments_.at(2), constant(type, type.mask())});
       return out_.for_each_lane({Or, type},
                                 {out_.for_each_lane({And, type}, {arguments_[0], inverse}),
                                  out_.for_each_lane({And, type}, {arguments_[1], arguments_[2]})});
     }
     if (name_ != "any" && name_ != "all") return std::nullopt;
-    const Lanes bits = top_bit(arguments_.at(0));
+    const Registers bits = top_bit(arguments_.at(0));
     Register joined = bits[0];
     for (const Register bit : bits.registers)
       joined = out_.compute({name_ == "any" ? Or : And, kBool, {joined, bit}});
@@ -266,7 +269,7 @@ class Expansion {
     // Copies, so that each vector's registers are consecutive.
     instruction.operands[0] = out_.for_each_lane({Move, instruction.type}, {arguments_.front()})[0];
     instruction.operands[1] = out_.for_each_lane({Move, instruction.type}, {arguments_.back()})[0];
-    Lanes results{call_.result_type, {}};
+    Registers results{call_.result_type, {}};
     for (; results.size() < call_.result_lanes; ++instruction.immediate)
       results.registers.push_back(out_.compute(instruction));
     return results;
@@ -274,13 +277,13 @@ class Expansion {
 
   Result math() {
     if (name_ == "nan")
-      return Lanes{call_.result_type, std::vector(call_.result_lanes, out_.floating(kNan))};
+      return Registers{call_.result_type, std::vector(call_.result_lanes, out_.floating(kNan))};
     const Function* const row = find_function(name_);
     if (row == nullptr || arguments_.size() < row->arity() || !arguments_[0].type.floating)
       return std::nullopt;
-    const std::vector<Lanes> inputs(arguments_.begin(), arguments_.begin() + row->arity());
+    const std::vector<Registers> inputs(arguments_.begin(), arguments_.begin() + row->arity());
     if (!row->second.empty()) {
-      const Lanes second = call_row(*row->results().back(), inputs);
+      const Registers second = call_row(*row->results().back(), inputs);
       out_.store(arguments_.back()[0], second, second.type.bytes());
     }
     return call_row(*row, inputs);
@@ -301,14 +304,14 @@ class Expansion {
 
   Assembler& out_;
   const BuiltinCall& call_;
-  const std::vector<Lanes>& arguments_;
+  const std::vector<Registers>& arguments_;
   Demangled callee_;
   const std::string& name_;
 };
 
 }  // namespace
 
-Lanes expand_builtin(Assembler& assembler, const BuiltinCall& call) {
+Registers expand_builtin(Assembler& assembler, const BuiltinCall& call) {
   return Expansion(assembler, call).expand();
 }
 

@@ -7,13 +7,13 @@ namespace clgauge::evaluator {
 
 struct BuiltinCall {
   std::string_view symbol;  // mangled
-  std::vector<Lanes> arguments;
+  std::vector<Registers> arguments;
   Scalar result_type;
   std::size_t result_lanes;
   bool contracts;
 };
 
 // Throws Stop if the evaluator does not model it.
-Lanes expand_builtin(Assembler& assembler, const BuiltinCall& call);
+Registers expand_builtin(Assembler& assembler, const BuiltinCall& call);
 
 }  // namespace clgauge::evaluator

@@ -17,8 +17,8 @@ void describe(Object& object, DebugInfo& debug, std::string_view variable) {
   object.element = object.is_array ? type->element : type;
 }
 
-Lanes Constants::lanes_of(const IrValue& constant) {
-  Lanes lanes{constant.type->scalar, {}};
+Registers Constants::lanes_of(const IrValue& constant) {
+  Registers lanes{constant.type->scalar, {}};
   while (lanes.size() < constant.type->count) {
     const IrValue& lane = constant.members.empty() ? constant : constant.members[lanes.size()];
     lanes.registers.push_back(register_for(lane, lanes.type));

@@ -15,7 +15,7 @@ class Constants {
       : reader_(reader), debug_(debug), program_(program), assembler_(assembler) {}
 
   // Of a scalar or vector type.
-  Lanes lanes_of(const IrValue& constant);
+  Registers lanes_of(const IrValue& constant);
 
  private:
   Register register_for(const IrValue& constant, Scalar type);

@@ -6,10 +6,9 @@
 #include <vector>
 
 #include "reference/evaluator/scalar.hpp"
+#include "reference/launch.hpp"
 
 namespace clgauge::evaluator {
-
-enum class Space : std::uint8_t { Private, Global, Constant, Local };
 
 struct DataType;
 using SharedType = std::shared_ptr<const DataType>;

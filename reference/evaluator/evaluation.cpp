@@ -24,21 +24,21 @@ void add_steps(std::uint64_t& steps, std::uint64_t more, const EvaluationSetting
 // How many steps the whole launch would take, by those of the work-items so far.
 double projected_steps(const Evaluation& so_far, const Launch& launch) {
   return static_cast<double>(so_far.steps) * static_cast<double>(volume(launch.global)) /
-         static_cast<double>(so_far.items + so_far.tangled_items);
+         static_cast<double>(so_far.items + so_far.abandoned_items);
 }
 
 bool wants_more(const Evaluation& so_far, const Launch& launch,
                 const EvaluationSettings& settings) {
   if (!settings.units.empty()) return so_far.steps < kMostSteps;
-  if (settings.items != 0) return so_far.items + so_far.tangled_items < settings.items;
+  if (settings.items != 0) return so_far.items + so_far.abandoned_items < settings.items;
   return so_far.steps < kMostSteps || projected_steps(so_far, launch) <= kMostStepsOfWholeLaunch;
 }
 
 // The first and the last unit, where overruns happen, and their neighbours, where races do. Then
 // the others by golden-ratio steps, so that the turns taken so far are always spread evenly.
-class Turns {
+class UnitOrder {
  public:
-  explicit Turns(std::size_t units)
+  explicit UnitOrder(std::size_t units)
       : units_(units),
         middle_(units - std::min<std::size_t>(units, 4)),
         stride_(middle_ * 618 / 1000 + 1) {
@@ -111,10 +111,10 @@ Units::Units(const Program& program, const Launch& launch)
 
 std::vector<std::uint32_t> Units::items_of(std::size_t unit) const {
   if (!in_groups_) return {static_cast<std::uint32_t>(unit)};
-  const Extent group = coordinates(unit, launch_.groups());
+  const Size3 group = coordinates(unit, launch_.groups());
   std::vector<std::uint32_t> items;
   while (items.size() < size()) {
-    Extent place = coordinates(items.size(), launch_.local);
+    Size3 place = coordinates(items.size(), launch_.local);
     for (std::size_t d = 0; d < place.size(); ++d) place[d] += group[d] * launch_.local[d];
     items.push_back(static_cast<std::uint32_t>(linear_index(place, launch_.global)));
   }
@@ -127,11 +127,15 @@ std::size_t Units::unit_of(std::uint32_t item) const {
 
 Evaluation evaluate(const Program& program, const Launch& launch, const Licence& licence,
                     const EvaluationSettings& settings) {
+  if (std::ranges::any_of(launch.arguments,
+                          [](const Argument& each) { return each.view || each.image; }))
+    throw Stop(Stop::Kind::Unsupported, "an argument is an image, or shares memory with another");
   const std::array arithmetics{range_arithmetic(licence, settings.truths), real_arithmetic()};
-  Machine ranges(program, launch, *arithmetics[0], {true, settings.excuses_breaches});
-  Machine real(program, launch, *arithmetics[1], {false, true});
+  Machine ranges(program, launch, *arithmetics[0],
+                 {.finds_misuse = true, .excuses_breaches = settings.excuses_breaches});
+  Machine real(program, launch, *arithmetics[1], {.finds_misuse = false, .excuses_breaches = true});
   const Units units(program, launch);
-  const Turns turns(units.count());
+  const UnitOrder turns(units.count());
   const OutputReader reader(program, launch);
   Evaluation evaluation{.outputs = {}, .settings = settings};
   const std::vector<std::size_t> chosen(settings.units.begin(), settings.units.end());
@@ -144,9 +148,9 @@ Evaluation evaluate(const Program& program, const Launch& launch, const Licence&
       reader.append(ranges.run(items), evaluation.outputs);
       evaluation.items += items.size();
     } catch (const Stop& stop) {
-      if (stop.kind != Stop::Kind::Tangled) throw;
-      if (evaluation.tangled_items == 0) evaluation.tangle = stop.what();
-      evaluation.tangled_items += items.size();
+      if (stop.kind != Stop::Kind::TooManyPaths) throw;
+      if (evaluation.abandoned_items == 0) evaluation.why_abandoned = stop.what();
+      evaluation.abandoned_items += items.size();
     }
     if (evaluation.outputs.size() > before)
       add_real_values(real, items, 4 * ranges.steps(),
@@ -165,7 +169,8 @@ Observations survey(const Program& program, const Launch& launch, const Licence&
                     const Evaluation& sample) {
   const EvaluationSettings& settings = sample.settings;
   const std::array arithmetics{range_arithmetic(licence, settings.truths), real_arithmetic()};
-  Machine machine(program, launch, *arithmetics[0], {true, settings.excuses_breaches});
+  Machine machine(program, launch, *arithmetics[0],
+                  {.finds_misuse = true, .excuses_breaches = settings.excuses_breaches});
   const Units units(program, launch);
   // Even a part in order may show the race that a scattered sample missed.
   const std::uint64_t limit =
@@ -179,7 +184,7 @@ Observations survey(const Program& program, const Launch& launch, const Licence&
     try {
       machine.run(units.items_of(unit));
     } catch (const Stop& stop) {
-      if (stop.kind != Stop::Kind::Tangled) throw;
+      if (stop.kind != Stop::Kind::TooManyPaths) throw;
       // Of its many ways, the one that real numbers take.
       machine.use(*arithmetics[1]);
       try {

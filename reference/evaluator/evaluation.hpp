@@ -35,8 +35,8 @@ struct EvaluationSettings {
 struct Evaluation {
   std::vector<Output> outputs;  // by address
   std::uint64_t items = 0;      // that were evaluated to their end
-  std::uint64_t tangled_items = 0;
-  std::string tangle{};  // why the first of those was given up
+  std::uint64_t abandoned_items = 0;
+  std::string why_abandoned{};  // why the first of those was given up
   std::uint64_t steps = 0;
   Observations observed{};
   EvaluationSettings settings{};  // that it was made with

@@ -1,54 +1,16 @@
 // A function is sampled at the corners of its arguments' box, cut wherever it may turn or end.
-// Between those samples most are monotonic; the others have a Shape.
+// Between those samples its row gives its Shape.
 #include "reference/evaluator/function_range.hpp"
 
 #include <algorithm>
 #include <boost/container/static_vector.hpp>
 #include <climits>
-#include <unordered_map>
 
 #include "reference/derived.hpp"
-#include "reference/evaluator/tokens.hpp"
 #include "reference/verdict.hpp"
 
 namespace clgauge::evaluator {
 namespace {
-
-enum class Shape : std::uint8_t {
-  Monotonic,
-  Wave,       // bounded by 1, and so is its curvature once scaled
-  Tangent,    // rises between poles
-  Gamma,      // has one minimum for x > 0
-  Power,      // for x < 0, defined only at integers
-  Sawtooth,   // rises with x between jumps
-  Remainder,  // x - n y, for an n that jumps
-  Rough,
-};
-
-Shape shape_of(const Function& function) {
-  using enum Shape;
-  static const std::unordered_map<std::string_view, Shape> shapes{{"sin", Wave},
-                                                                  {"cos", Wave},
-                                                                  {"sinpi", Wave},
-                                                                  {"cospi", Wave},
-                                                                  {"tan", Tangent},
-                                                                  {"tanpi", Tangent},
-                                                                  {"tgamma", Gamma},
-                                                                  {"lgamma", Gamma},
-                                                                  {"lgamma_r's sign", Gamma},
-                                                                  {"pow", Power},
-                                                                  {"fract", Sawtooth},
-                                                                  {"modf", Sawtooth},
-                                                                  {"frexp", Sawtooth},
-                                                                  {"fmod", Remainder},
-                                                                  {"remainder", Remainder},
-                                                                  {"remquo's quotient", Rough},
-                                                                  {"nextafter", Rough},
-                                                                  {"maxmag", Rough},
-                                                                  {"minmag", Rough}};
-  const auto found = shapes.find(function.operation);
-  return found == shapes.end() ? Monotonic : found->second;
-}
 
 using Samples = boost::container::static_vector<double, 9>;
 
@@ -77,7 +39,7 @@ class Enclosure {
         function_(*rule.function),
         format_(rule.result_format()),
         arguments_(arguments),
-        shape_(shape_of(function_)) {}
+        shape_(function_.shape) {}
 
   FunctionRange enclose() && {
     std::array<Samples, kMaxArity> samples{{{Call::kUnused}, {Call::kUnused}, {Call::kUnused}}};
@@ -103,13 +65,13 @@ class Enclosure {
   void note_domain(const Call& call, Real truth) {
     const bool has_nan =
         std::ranges::any_of(call.arguments, [](double v) { return std::isnan(v); });
-    const bool is_reduced = function_.family == Family::Native || function_.family == Family::Half;
+
     const bool is_outside = !function_.is_defined_at(call) ||
                             std::fabs(call.x()) > function_.largest_argument ||
-                            (is_reduced && function_.operation == "powr" && call.x() < 0) ||
+                            (function_.is_undefined_below_zero && call.x() < 0) ||
                             (function_.family == Family::Native && std::isnan(truth) && !has_nan);
     // A minimum that starts from infinity, or an extrapolation, follows the formula everywhere.
-    const bool is_customary = !has_nan && is_among(function_.operation, "min max mix");
+    const bool is_customary = !has_nan && function_.is_customary_outside_domain;
     if (is_outside && !is_customary) found_.marks |= kUndefined;
     has_result_ |= !is_outside || is_customary;
     is_ever_defined_ |= !is_outside;
@@ -179,7 +141,7 @@ class Enclosure {
     if (shape_ == Shape::Tangent) tolerance += slope * yardstick(format_) / 2;
     if (shape_ == Shape::Tangent && std::fabs(truth) > 1 && 2 * tolerance > std::fabs(truth))
       tolerance = kInfinity;
-    if (function_.operation == "mix")
+    if (function_.formula_error != nullptr)
       tolerance += yardstick(format_) * (std::fabs(call.x()) + std::fabs(call.y()));
     tolerance_ = std::max(tolerance_, tolerance);
     include_within({truth, truth}, tolerance);
@@ -201,7 +163,8 @@ class Enclosure {
   // Notices a pole or a jump between the samples, which come in order of x.
   void note_shape(const Call& call, Real truth) {
     Real piece = 0;
-    if (shape_ == Shape::Remainder) piece = std::rint((call.x() - truth) / call.y());
+    if (shape_ == Shape::Remainder || shape_ == Shape::Modulus)
+      piece = std::rint((call.x() - truth) / call.y());
     if (shape_ == Shape::Sawtooth) piece = function_.results().back()->truth(call);
     if (shape_ == Shape::Tangent) jumps_ |= piece_.has_value() && truth < found_.truth.high;
     jumps_ |= piece_.value_or(piece) != piece || std::fabs(piece) > 0x1p50;
@@ -232,12 +195,14 @@ class Enclosure {
         if (jumps_) include_magnitudes_up_to(1, x.low < 0);
         return true;
       case Shape::Remainder:
+      case Shape::Modulus:
         if (jumps_)
           include_magnitudes_up_to(arguments_[1].magnitude(),
-                                   x.low < 0 || function_.operation != "fmod");
+                                   x.low < 0 || shape_ == Shape::Remainder);
         return x.is_finite() && !arguments_[1].contains(0.0) && !arguments_[1].contains(-0.0);
-      case Shape::Rough:
-        return function_.operation != "remquo's quotient" && include_neighbours_of_arguments();
+      case Shape::Neighbour:
+      case Shape::EitherArgument: return include_neighbours_of_arguments();
+      case Shape::Unknown: return false;
       case Shape::Monotonic: break;
     }
     return true;
@@ -249,7 +214,7 @@ class Enclosure {
     if (x.has_numbers())
       include_within({x.low, x.high},
                      std::max(2 * format_.ulp(x.magnitude()), Real{format_.min_normal}));
-    if (function_.operation != "nextafter") found_.range.include(arguments_[1]);
+    if (shape_ == Shape::EitherArgument) found_.range.include(arguments_[1]);
     return true;
   }
 

@@ -38,7 +38,7 @@ class Inliner {
     for (const IrBlock& block : function.blocks) blocks_[block.label] = &block;
   }
 
-  Lanes inline_with(const std::vector<Lanes>& arguments) {
+  Registers inline_with(const std::vector<Registers>& arguments) {
     if (++context_.depth > kDeepestCall) throw Stop(Stop::Kind::Unsupported, "recursion");
     const Block caller = out_.block();
     out_.enter(source_blocks_[""] = out_.new_block(caller));
@@ -93,7 +93,7 @@ class Inliner {
     const IrFunction* const helper =
         instruction.form == Form::Call ? context_.reader.function(instruction.name) : nullptr;
     std::optional<Inliner> callee;
-    Lanes result =
+    Registers result =
         helper != nullptr
             ? callee.emplace(context_, *helper).inline_with(scope_.operands_of(instruction))
             : lower_instruction(instruction);
@@ -114,14 +114,14 @@ class Inliner {
            !instruction.operands.empty() && is_signed(instruction.operands[0]);
   }
 
-  Lanes fresh(const IrType& of) {
+  Registers fresh(const IrType& of) {
     if (of.kind != IrType::Kind::Void) require_registers(of);
-    Lanes lanes{of.scalar, {}};
+    Registers lanes{of.scalar, {}};
     while (lanes.size() < of.count) lanes.registers.push_back(out_.new_register());
     return lanes;
   }
 
-  void assign(const std::vector<Register>& targets, const Lanes& source) {
+  void assign(const std::vector<Register>& targets, const Registers& source) {
     for (std::size_t lane = 0; lane < source.size(); ++lane)
       out_.append({.opcode = Opcode::Move,
                    .type = source.type,
@@ -129,13 +129,13 @@ class Inliner {
                    .result = targets.at(lane)});
   }
 
-  Lanes pointer_to(std::size_t object) { return {kWord, {out_.integer(address_of(object))}}; }
+  Registers pointer_to(std::size_t object) { return {kWord, {out_.integer(address_of(object))}}; }
 
-  void bind_parameters(const std::vector<Lanes>& arguments) {
+  void bind_parameters(const std::vector<Registers>& arguments) {
     if (arguments.size() != function_.parameters.size())
       throw Stop(Stop::Kind::Unsupported, "a call whose arguments are not its function's");
     for (const auto& [parameter, argument] : std::views::zip(function_.parameters, arguments)) {
-      Lanes& bound = scope_.values[parameter.name] = argument;
+      Registers& bound = scope_.values[parameter.name] = argument;
       if (parameter.copied == nullptr) continue;
       const std::size_t size = parameter.copied->size;
       bound = pointer_to(out_.new_object({"an argument", Space::Private, size}));
@@ -194,7 +194,7 @@ class Inliner {
            padding_addresses_.contains(instruction.operands[0].name);
   }
 
-  Lanes lower_instruction(const IrInstruction& instruction) {
+  Registers lower_instruction(const IrInstruction& instruction) {
     if (fills_padding(instruction)) return {};
     switch (instruction.form) {
       case Form::Allocate: return allocate(instruction);
@@ -219,7 +219,7 @@ class Inliner {
                  .lanes = static_cast<std::uint8_t>(variable.registers.size())});
   }
 
-  Lanes allocate(const IrInstruction& instruction) {
+  Registers allocate(const IrInstruction& instruction) {
     Variable& variable = variables_[instruction.result];
     const bool is_result = instruction.result == "%retval";
     variable.object = out_.new_object({is_result ? "the function's result" : "a temporary",
@@ -257,7 +257,7 @@ class Inliner {
                : &variable->second.registers;
   }
 
-  Lanes load(const IrInstruction& instruction) {
+  Registers load(const IrInstruction& instruction) {
     const IrType& of = *instruction.type;
     require_registers(of);
     const IrValue& pointer = instruction.operands[0];
@@ -269,7 +269,7 @@ class Inliner {
   }
 
   void store(const IrInstruction& instruction) {
-    Lanes stored = scope_.lanes_of(instruction.operands[0]);
+    Registers stored = scope_.lanes_of(instruction.operands[0]);
     const IrValue& pointer = instruction.operands[1];
     if (restrict_pointers_.contains(pointer.name))
       stored = out_.for_each_lane(
@@ -286,7 +286,7 @@ class Inliner {
                scope_.records[pointer.name]);
   }
 
-  const Lanes& phi_registers(const IrInstruction& phi) {
+  const Registers& phi_registers(const IrInstruction& phi) {
     const auto [entry, is_new] = scope_.values.try_emplace(phi.result);
     if (is_new) entry->second = fresh(*phi.type);
     return entry->second;
@@ -301,7 +301,7 @@ class Inliner {
       if (phi.form != Form::Phi) break;
       for (const auto& [source, value] : std::views::zip(phi.labels, phi.operands)) {
         if (source != block_) continue;
-        const Lanes chosen = scope_.lanes_of(value);
+        const Registers chosen = scope_.lanes_of(value);
         assign(phi_registers(phi).registers, chosen);
       }
     }
@@ -316,7 +316,7 @@ class Inliner {
   }
 
   void branch_among(const IrInstruction& instruction) {
-    const std::vector<Lanes> values = scope_.operands_of(instruction);
+    const std::vector<Registers> values = scope_.operands_of(instruction);
     for (std::size_t i = 1; i < values.size(); ++i) {
       jump(instruction.labels[i], out_.compute({Opcode::IntegerCompare,
                                                 values[0].type,
@@ -335,7 +335,7 @@ class Inliner {
     out_.append({Opcode::Jump});
   }
 
-  Lanes call(const IrInstruction& instruction) {
+  Registers call(const IrInstruction& instruction) {
     return expand_builtin(
         out_, {instruction.name.substr(1), scope_.operands_of(instruction),
                instruction.type->scalar, instruction.type->count, instruction.contracts});
@@ -354,12 +354,12 @@ class Inliner {
   std::map<std::string_view, std::size_t> labels_;  // the empty one is the function's end
   std::vector<std::pair<std::size_t, std::string_view>> jumps_;
   std::string_view block_;
-  Lanes returned_;
+  Registers returned_;
 };
 
 // Every argument is an object; a scalar or vector is loaded from it.
-std::vector<Lanes> kernel_arguments(LoweringContext& context) {
-  std::vector<Lanes> arguments;
+std::vector<Registers> kernel_arguments(LoweringContext& context) {
+  std::vector<Registers> arguments;
   for (const Parameter& parameter : context.program.signature.parameters) {
     const DataType& type = *parameter.type;
     if (parameter.element().kind == DataType::Kind::Opaque && parameter.element().name != "void")
@@ -418,7 +418,7 @@ Program lower(std::string_view ir, const std::string& kernel) {
   context.out.integer(0);
   context.out.new_object({"null"});
   try {
-    const std::vector<Lanes> arguments = kernel_arguments(context);
+    const std::vector<Registers> arguments = kernel_arguments(context);
     Inliner(context, body_of(context, kernel)).inline_with(arguments);
   } catch (const Stop& stop) {
     throw Stop(stop.kind,

@@ -76,7 +76,7 @@ void Machine::run_path(Path& path) {
     steps_ += 1 + std::exchange(path.steps, 0);
     if (steps_ > step_limit_) {
       throw Stop(
-          path.certain ? Stop::Kind::TooLong : Stop::Kind::Tangled,
+          path.certain ? Stop::Kind::TooLong : Stop::Kind::TooManyPaths,
           std::format("{}: still running after the limit of {} steps; the loop may be endless",
                       program_.locations[instruction.location], with_separators(step_limit_)));
     }
@@ -111,7 +111,7 @@ std::optional<Bits> Machine::pin(Path& path, Register which, Scalar type) {
   if (range == nullptr || range->span == 0 || range->span > kWidestPin)
     return value.exact_bits(type);
   if (paths_left_ < range->span) {
-    throw Stop(Stop::Kind::Tangled,
+    throw Stop(Stop::Kind::TooManyPaths,
                std::format("{}: rounding could steer a work-item in more than {} ways",
                            program_.locations[program_.code[path.next].location], kMostPaths));
   }
@@ -331,12 +331,12 @@ void Machine::forget(Path& path, const Instruction& instruction) const {
 }
 
 Bits Machine::query(const Path& path, Query what, Bits dimension) const {
-  const Extent place = coordinates(path.item, launch_.global);
-  const Extent& local = launch_.local;
-  const Extent in_group{place[0] % local[0], place[1] % local[1], place[2] % local[2]};
+  const Size3 place = coordinates(path.item, launch_.global);
+  const Size3& local = launch_.local;
+  const Size3 in_group{place[0] % local[0], place[1] % local[1], place[2] % local[2]};
   const bool exists = dimension < place.size();
   switch (what) {
-    case Query::GlobalId: return exists ? place[dimension] : 0;
+    case Query::GlobalId: return exists ? launch_.offset[dimension] + place[dimension] : 0;
     case Query::LocalId: return exists ? in_group[dimension] : 0;
     case Query::GroupId: return exists ? place[dimension] / local[dimension] : 0;
     case Query::GlobalSize: return exists ? launch_.global[dimension] : 1;
@@ -347,7 +347,7 @@ Bits Machine::query(const Path& path, Query what, Bits dimension) const {
     case Query::LocalLinearId: return linear_index(in_group, local);
     case Query::GlobalOffset: break;
   }
-  return 0;
+  return exists ? launch_.offset[dimension] : 0;
 }
 
 }  // namespace clgauge::evaluator

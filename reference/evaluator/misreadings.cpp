@@ -42,8 +42,8 @@ void replace(Program& program, std::size_t position, Write write) {
 Register in_float(Assembler& out, Instruction instruction) {
   for (std::size_t i = 0; i < kMaxArity; ++i) {
     Register& operand = instruction.operands[i];
-    if (operand != 0 && (instruction.function == nullptr ||
-                         instruction.function->signature.operands[i] == Operand::Floating))
+    if (operand != 0 &&
+        (instruction.function == nullptr || instruction.function->signature.operands[i].is_same()))
       operand = out.compute({Opcode::Convert, instruction.type, {operand}, 0, kSingle});
   }
   instruction.type = instruction.result_type = kSingle;
@@ -158,11 +158,10 @@ class Misreader {
     }
     for (const auto& [site, positions] : by_line_and_factor) {
       if (!wanted_) return;
-      Misreading truncated{std::format("{} / {} done in integers ({})",
-                                       name_of(factors_at(positions[0])[site.second]),
-                                       name_of(program_.code[positions[0]].operands[1]),
-                                       program_.locations[site.first]),
-                           program_};
+      Misreading truncated{
+          std::format("{} / {} done in integers", name_of(factors_at(positions[0])[site.second]),
+                      name_of(program_.code[positions[0]].operands[1])),
+          program_, nullptr, program_.locations[site.first]};
       for (const std::size_t position : positions) {
         replace(truncated.program, position,
                 [&, numerator = site.second](Assembler& out, const Instruction& division) {
@@ -182,9 +181,8 @@ class Misreader {
     }
     for (const auto& [line, positions] : by_line) {
       if (!wanted_) return;
-      Misreading demoted{"double arithmetic done in float" +
-                             (line == 0 ? "" : " (" + program_.locations[line] + ")"),
-                         program_};
+      Misreading demoted{"double arithmetic done in float", program_, nullptr,
+                         line == 0 ? "" : program_.locations[line]};
       for (const std::size_t position : positions) replace(demoted.program, position, in_float);
       offer(demoted);
     }
@@ -195,6 +193,7 @@ class Misreader {
     Misreading replaced{std::format("{}{} in the place of {}", call,
                                     call == other.expression ? "" : ")", called.expression),
                         program_, &called};
+    replaced.is_shortcut = called.family == Family::Native || other.family == Family::Native;
     for (Instruction& instruction : replaced.program.code) {
       if (instruction.function != &called) continue;
       if (!other.has_overload(instruction.type.format())) return;

@@ -11,6 +11,8 @@ struct Misreading {
   std::string text;  // follows "results match"
   Program program;
   const Function* replaced = nullptr;  // if another function has taken its place
+  std::string place{};
+  bool is_shortcut = false;  // one of those two is a native_ function
 };
 
 // The plainer ones come first. `visit` returns false to stop.

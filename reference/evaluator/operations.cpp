@@ -43,7 +43,7 @@ class OperationLowerer {
     }
   }
 
-  Lanes lower() {
+  Registers lower() {
     using enum IrInstruction::Form;
     switch (source_.form) {
       case Index: return index();
@@ -61,12 +61,12 @@ class OperationLowerer {
 
  private:
   // Of a constant.
-  [[nodiscard]] std::optional<Bits> known(const Lanes& value, std::size_t lane = 0) const {
+  [[nodiscard]] std::optional<Bits> known(const Registers& value, std::size_t lane = 0) const {
     return program_.registers[value[lane]].exact_bits(value.type);
   }
 
   // One step into `outer`, which then becomes the type that it selects.
-  Instruction step_into(const IrType*& outer, Register address, const Lanes& position) {
+  Instruction step_into(const IrType*& outer, Register address, const Registers& position) {
     const bool is_member = outer->kind == IrType::Kind::Struct;
     const std::size_t member = is_member ? known(position).value_or(outer->count) : 1;
     if (!outer->has_member(member))
@@ -86,7 +86,7 @@ class OperationLowerer {
             .extent = static_cast<std::uint32_t>(extent)};
   }
 
-  Lanes index() {
+  Registers index() {
     const IrType* inner = source_.type;
     Register address = operands_[0][0];
     if (operands_.size() > 1 && operands_[1][0] != 0)
@@ -100,7 +100,7 @@ class OperationLowerer {
     return {kWord, {address}};
   }
 
-  Lanes binary() {
+  Registers binary() {
     using enum Opcode;
     static const std::map<std::string_view, Opcode> opcodes{{"fadd", Add},
                                                             {"fsub", Add},
@@ -134,7 +134,7 @@ class OperationLowerer {
     return out_.for_each_lane(instruction, operands_);
   }
 
-  Lanes compare() {
+  Registers compare() {
     const Scalar compared = operands_[0].type.with_sign(source_.name[0] == 's');
     return out_.for_each_lane(
         {.opcode = compared.floating ? Opcode::Compare : Opcode::IntegerCompare,
@@ -146,7 +146,7 @@ class OperationLowerer {
         operands_);
   }
 
-  Lanes cast() {
+  Registers cast() {
     using enum Opcode;
     static const std::map<std::string_view, Opcode> opcodes{
         {"trunc", Resize},     {"zext", Resize},        {"sext", Resize},
@@ -167,7 +167,7 @@ class OperationLowerer {
   }
 
   // `chosen` if `position` is `lane`, and else `otherwise`.
-  Register at_lane(const Lanes& position, std::size_t lane, Scalar of, Register chosen,
+  Register at_lane(const Registers& position, std::size_t lane, Scalar of, Register chosen,
                    Register otherwise) {
     if (const std::optional<Bits> fixed = known(position))
       return *fixed == lane ? chosen : otherwise;
@@ -176,26 +176,26 @@ class OperationLowerer {
     return out_.compute({Opcode::Select, of, {is_lane, chosen, otherwise}});
   }
 
-  Lanes extract() {
-    const Lanes& vector = operands_[0];
+  Registers extract() {
+    const Registers& vector = operands_[0];
     Register chosen = out_.new_register();
     for (std::size_t lane = 0; lane < vector.size(); ++lane)
       chosen = at_lane(operands_[1], lane, vector.type, vector[lane], chosen);
     return {vector.type, {chosen}};
   }
 
-  Lanes insert() {
-    Lanes vector = operands_[0];
+  Registers insert() {
+    Registers vector = operands_[0];
     for (std::size_t lane = 0; lane < vector.size(); ++lane)
       vector.registers[lane] =
           at_lane(operands_[2], lane, vector.type, operands_[1][0], vector[lane]);
     return vector;
   }
 
-  Lanes shuffle() {
-    Lanes sources = operands_[0];
+  Registers shuffle() {
+    Registers sources = operands_[0];
     std::ranges::copy(operands_[1].registers, std::back_inserter(sources.registers));
-    Lanes shuffled{sources.type, operands_[2].registers};
+    Registers shuffled{sources.type, operands_[2].registers};
     for (std::size_t lane = 0; lane < shuffled.size(); ++lane) {
       if (const std::optional<Bits> position = known(operands_[2], lane))
         shuffled.registers[lane] = sources[*position];
@@ -207,12 +207,12 @@ class OperationLowerer {
   const Program& program_;
   Assembler& out_;
   const IrInstruction& source_;
-  std::vector<Lanes> operands_;
+  std::vector<Registers> operands_;
 };
 
 }  // namespace
 
-Lanes lower_operation(Scope& scope, const IrInstruction& instruction) {
+Registers lower_operation(Scope& scope, const IrInstruction& instruction) {
   return OperationLowerer(scope, instruction).lower();
 }
 

@@ -5,6 +5,6 @@
 
 namespace clgauge::evaluator {
 
-Lanes lower_operation(Scope& scope, const IrInstruction& instruction);
+Registers lower_operation(Scope& scope, const IrInstruction& instruction);
 
 }  // namespace clgauge::evaluator

@@ -1,9 +1,9 @@
 // The numbers that a kernel leaves in its buffers, and the values permitted for each.
 #pragma once
 
-#include "reference/evaluator/launch.hpp"
 #include "reference/evaluator/memory.hpp"
 #include "reference/evaluator/program.hpp"
+#include "reference/launch.hpp"
 
 namespace clgauge::evaluator {
 

@@ -10,7 +10,6 @@
 #include "reference/evaluator/function_range.hpp"
 #include "reference/evaluator/geometry.hpp"
 #include "reference/evaluator/integer_arithmetic.hpp"
-#include "reference/geometric.hpp"
 
 namespace clgauge::evaluator {
 namespace {
@@ -340,7 +339,7 @@ class RangeArithmetic : public Arithmetic {
     const Rule& rule = rule_for(function, instruction.type.format());
     std::array<Floats, kMaxArity> arguments{};
     for (std::size_t i = 0; i < function.arity(); ++i) {
-      if (function.signature.operands[i] == Operand::Floating) {
+      if (function.signature.operands[i].is_same()) {
         arguments[i] = operand(*operands[i], instruction.type, rule);
         if (arguments[i].is_intermediate)
           arguments[i].include(rounded(arguments[i].unrounded, false, rule, {}, true));
@@ -351,8 +350,8 @@ class RangeArithmetic : public Arithmetic {
       if (whole.low != whole.high) marks_ |= kUnknown;
     }
     // No rule fixes the sign of a NaN.
-    if (function.operation == "copysign" && arguments[1].nan) arguments[1] = {-1, 1};
-    if (function.name == "mad" || (function.name == "fma" && licence_.reorders())) {
+    if (function.reads_nan_bits && arguments[1].nan) arguments[1] = {-1, 1};
+    if (function.may_round_twice || (function.operation == "fma" && licence_.reorders())) {
       if (!rule.binds() || rule.bound.kind == Bound::Kind::None) marks_ |= kUnpromised;
       return add(instruction, multiply(instruction, arguments[0], arguments[1], true), arguments[2],
                  true);
@@ -408,17 +407,17 @@ class RangeArithmetic : public Arithmetic {
     const Format& format = *rule.type;
     const Interval truth = geometric_truth(
         instruction.name, static_cast<std::size_t>(instruction.immediate), vectors[0], vectors[1]);
-    const bool is_polynomial = !geometric_ulps(instruction.name, format, instruction.lanes);
+    const Function& row = *find_function(instruction.name);
+    const bool is_polynomial = row.geometric->is_polynomial;
     const bool squares_plainly =
-        is_polynomial || instruction.name.starts_with("fast_") || licence_.options.unsafe_math;
+        is_polynomial || row.geometric->is_fast || licence_.options.unsafe_math;
     const bool may_overflow = largest * largest * 16 > format.max_finite;
     const bool may_underflow = !is_polynomial && (largest != 0 || licence_.options.unsafe_math) &&
                                largest * largest * relative_step(format) < format.min_normal;
     if (squares_plainly && (may_overflow || may_underflow)) return Floats::anything();
     Real tolerance =
-        geometric_tolerance(instruction.name, format, instruction.lanes, largest, largest_of(truth))
-            .value();
-    if (!rule_for(*find_function(instruction.name), format).binds()) {
+        row.geometric->tolerance(format, instruction.lanes, largest, largest_of(truth));
+    if (!rule_for(row, format).binds()) {
       marks_ |= kUnpromised;
       tolerance += yardstick(format) * largest_of(truth);
     }

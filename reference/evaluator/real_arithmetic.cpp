@@ -53,7 +53,7 @@ Precise real_call(const Instruction& instruction, const Values& operands) {
   std::array<Precise, kMaxArity> arguments{};
   Call call{&instruction.type.format()};
   for (std::size_t i = 0; i < function.arity(); ++i) {
-    arguments[i] = function.signature.operands[i] == Operand::Floating
+    arguments[i] = function.signature.operands[i].is_same()
                        ? precise(*operands[i], instruction.type)
                        : Precise{integers_as_reals(*operands[i], {32, false, true}).low};
     call.arguments[i] = static_cast<double>(arguments[i].head);

@@ -29,7 +29,7 @@ inline void require_registers(const IrType& type) {
 
 // One call of one function.
 struct Scope {
-  Lanes lanes_of(const IrValue& value) {
+  Registers lanes_of(const IrValue& value) {
     require_registers(*value.type);
     if (value.kind != IrValue::Kind::Local) return context.constants.lanes_of(value);
     const auto known = values.find(value.name);
@@ -39,15 +39,15 @@ struct Scope {
     return {value.type->scalar, known->second.registers};
   }
 
-  std::vector<Lanes> operands_of(const IrInstruction& instruction) {
-    std::vector<Lanes> operands;
+  std::vector<Registers> operands_of(const IrInstruction& instruction) {
+    std::vector<Registers> operands;
     operands.reserve(instruction.operands.size());
     for (const IrValue& operand : instruction.operands) operands.push_back(lanes_of(operand));
     return operands;
   }
 
   LoweringContext& context;
-  std::map<std::string_view, Lanes> values{};
+  std::map<std::string_view, Registers> values{};
   std::map<std::string_view, Record> records{};  // of the addresses of members
   // Clang's integers have no sign. These values come from variables with signed vectors.
   std::set<std::string_view> signed_vectors{};

@@ -15,7 +15,7 @@ class Stop : public std::runtime_error {
     BrokenPromise,  // it certainly does what its build options rule out
     Doubtful,       // it has undefined behaviour if rounding goes one way
     TooLong,
-    Tangled,  // rounding could steer one work-item in too many ways
+    TooManyPaths,  // rounding could steer one work-item in too many ways
   };
 
   Stop(Kind why, const std::string& what) : std::runtime_error(what), kind(why) {}

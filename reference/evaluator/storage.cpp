@@ -90,7 +90,7 @@ void Storage::commit(std::span<Path> paths) {
 }
 
 std::string Storage::item_name(std::uint32_t item) const {
-  const Extent place = coordinates(item, launch_.global);
+  const Size3 place = coordinates(item, launch_.global);
   if (launch_.dimensions == 1) return std::format("work-item {}", item);
   return std::format("work-item ({})", join(std::span(place).first(launch_.dimensions), ", "));
 }

@@ -3,11 +3,11 @@
 
 #include <set>
 
-#include "reference/evaluator/launch.hpp"
 #include "reference/evaluator/pointer_rules.hpp"
 #include "reference/evaluator/race_detector.hpp"
 #include "reference/evaluator/restrictions.hpp"
 #include "reference/evaluator/stop.hpp"
+#include "reference/launch.hpp"
 
 namespace clgauge::evaluator {
 

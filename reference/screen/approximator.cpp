@@ -22,7 +22,7 @@ void keep_as_scaled_sum(Columns& tile, std::size_t i, const Function& function, 
   const Real magnitude = std::fabs(truth);
   tile.scale[i] = magnitude < kLeastLarge ? kScaleOfSmall : kScaleOfLarge;
   tile.remainder[i] = 0;
-  if (!std::isfinite(truth) || truth == 0 || function.signature.result == Operand::Integer) {
+  if (!std::isfinite(truth) || truth == 0 || function.signature.result.format == &kInt) {
     tile.truth[i] = static_cast<double>(truth);
     return;
   }

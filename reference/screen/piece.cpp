@@ -6,7 +6,7 @@
 namespace clgauge {
 namespace {
 
-using Shape = Piece::Shape;
+using Form = Piece::Form;
 constexpr std::size_t kTerms = Piece::kTerms;
 // Every pole, step, zero and prescribed result of a built-in lies at a multiple of one half, and
 // their pattern repeats after four. A polynomial could pass over one unawares, so they are tried.
@@ -152,14 +152,14 @@ Piece PieceFitter::fit_one(const Points& points) const {
     });
   };
   const auto flat = [&](double value, double margin, Interval truths) {
-    piece.shape = Shape::Flat;
+    piece.shape = Form::Flat;
     piece.coefficients[0] = value;
     piece.margin = margin;
     piece.truths = {std::min(truths.low, truths.high), std::max(truths.low, truths.high)};
     return piece;
   };
   if (std::ranges::all_of(points.truths, [](double truth) { return std::isnan(truth); })) {
-    piece.shape = Shape::Flat;
+    piece.shape = Form::Flat;
     piece.truths = {kNan, kNan};
     return piece;
   }
@@ -177,7 +177,7 @@ Piece PieceFitter::fit_one(const Points& points) const {
     return flat(first, static_cast<double>(radius) + rounding,
                 exact ? Interval{first, first} : Interval{first - radius, first + radius});
   }
-  if (*prescribed || function_.signature.result == Operand::Integer) return {};
+  if (*prescribed || function_.signature.result.format == &kInt) return {};
   if (const std::optional<Piece> poles = exact ? std::nullopt : fit_poles(points)) return *poles;
   fit_polynomial(points, piece);
   return piece;
@@ -195,7 +195,7 @@ std::optional<Piece> PieceFitter::fit_poles(const Points& points) {
   if (!has_pole) return std::nullopt;
   const float first = points.inputs[kTerms];
   const double gap = kFloat.ulp(points.inputs[0]);
-  return Piece{.shape = Shape::Poles,
+  return Piece{.shape = Form::Poles,
                .margin = kVanished,
                .pole_mask = static_cast<std::uint32_t>(1 / gap) - 1,
                .pole_phase = static_cast<std::uint32_t>((first - std::floor(first)) / gap)};
@@ -229,7 +229,7 @@ void PieceFitter::fit_polynomial(const Points& points, Piece& piece) const {
       static_cast<double>(screen_->margins().relative) + 2 * std::numeric_limits<double>::epsilon();
   piece.margin = 4 * (residual + noise * greatest);
   if (piece.margin > kWidestMargin * std::max(greatest, kFloat.min_normal)) return;
-  piece.shape = Shape::Polynomial;
+  piece.shape = Form::Polynomial;
   const double half_least = kFloat.min_subnormal / 2;
   if (least > 2 * kFloat.min_normal || 2 * greatest < half_least) return;
   piece.subnormal_truth.reset();
@@ -252,7 +252,7 @@ void PieceFitter::fit_waves(std::span<const std::int64_t> first_ordinals, std::s
         continue;
       const auto cosine = static_cast<double>(cosine_->approximation(i));
       const auto sine = static_cast<double>(sine_->approximation(i));
-      Piece wave{.shape = Shape::Wave,
+      Piece wave{.shape = Form::Wave,
                  .coefficients = {sine, cosine, cosine, -sine},
                  .margin = 4 * static_cast<double>(sine_->margins().relative),
                  .first_truth = sine,
@@ -260,7 +260,7 @@ void PieceFitter::fit_waves(std::span<const std::int64_t> first_ordinals, std::s
                  .subnormal_truth = false};
       if (function_.operation == "cos") wave.coefficients = {wave.first_truth = cosine, -sine};
       if (function_.operation == "tan") {
-        wave.shape = Shape::Tangent;
+        wave.shape = Form::Tangent;
         wave.first_truth = sine / cosine;
       }
       pieces[start + i] = wave;

@@ -11,7 +11,7 @@ namespace clgauge {
 
 struct Piece {
   // With k the distance in ordinals from the first input, and c the coefficients:
-  enum class Shape : std::uint8_t {
+  enum class Form : std::uint8_t {
     Unfitted,
     Flat,        // c0, to any precision that matters
     Polynomial,  // c0 + c1 t + ... + c5 t^5, where t = k - span / 2
@@ -22,7 +22,7 @@ struct Piece {
   };
   static constexpr std::size_t kTerms = 6;
 
-  Shape shape = Shape::Unfitted;
+  Form shape = Form::Unfitted;
   std::array<double, kTerms> coefficients{};
   // The truth is within this of the value; for a wave or tangent, times 1 + value^2.
   double margin = 0;

@@ -68,7 +68,7 @@ class Sieve {
   [[nodiscard]] auto clearly_broken(const Comparison<V>& values) const {
     const auto& [x, truth, remainder, got] = values;
     const Measure m = measure(values);
-    V limit = ulp_doubt_ * (m.limit + slack_) + (relaxed_.grows_with_x ? 2 : 0);
+    V limit = ulp_doubt_ * (m.limit + slack_) + (relaxed_.ulps_per_x != 0 ? 2 : 0);
     if (flushes_) limit += got == 0 ? m.inverse_ulp * ends_.min_normal : all(0);
     auto broken = m.error > limit * (2 - kJustBelow) && m.error < quiet_.broken;
     if (disputes_tiny_)
@@ -122,7 +122,7 @@ class Sieve {
                            : result - m.magnitude - remainder * copysign(all(1), truth);
     m.error = at_most(fabs(distance) * m.inverse_ulp, kLargestError) * (2 - kJustBelow) + slack_;
     m.limit = all(ulps_);
-    if (relaxed_.grows_with_x) m.limit += at_least(2 * fabs(x) - 1, 0);
+    if (relaxed_.ulps_per_x != 0) m.limit += at_least(relaxed_.ulps_per_x * fabs(x) - 1, 0);
     if (relaxed_.absolute != 0) {
       const auto applies = x >= static_cast<double>(relaxed_.absolute_on.low) &&
                            x <= static_cast<double>(relaxed_.absolute_on.high);

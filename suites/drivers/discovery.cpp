@@ -4,9 +4,9 @@
 #include <boost/algorithm/string/classification.hpp>
 #include <format>
 
-#include "harness/isolate/inventory.hpp"
+#include "harness/base/text.hpp"
 #include "harness/qualify/expectations.hpp"
-#include "harness/text.hpp"
+#include "harness/run/inventory.hpp"
 #include "suites/drivers/groups.hpp"
 
 namespace clgauge::test {

@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <iostream>
 
+#include "harness/base/text.hpp"
 #include "harness/cli/commands.hpp"
-#include "harness/isolate/inventory.hpp"
-#include "harness/isolate/worker.hpp"
 #include "harness/record/results_folder.hpp"
 #include "harness/report/summary.hpp"
-#include "harness/text.hpp"
+#include "harness/run/inventory.hpp"
+#include "harness/worker/worker.hpp"
 #include "suites/catch.hpp"
 #include "suites/drivers/discovery.hpp"
 #include "suites/drivers/groups.hpp"

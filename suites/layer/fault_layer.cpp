@@ -18,8 +18,8 @@
 //                                     its thread waits, as a driver may read it until then
 //   "flush_host": true                leaves the calling thread flushing subnormals
 // ACTION is "crash", "hang", "crawl" (for 3 s), "error", "nothing", "crash in company" (of other
-// kernels), "crash once" (it leaves a file named `once`) or "wait for go" (until there is a file of
-// that name).
+// kernels), "crash once" (it leaves a file named `once`), "wait for go" (until there is a file of
+// that name) or "time the second" (from the second call on, time passes as if it hung).
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
 #include <malloc.h>
@@ -35,6 +35,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 #include <optional>
+#include <thread>
 #include <vector>
 
 #ifdef __x86_64__
@@ -60,6 +61,14 @@ void replace_all(std::string& text, const std::string& from, const std::string& 
   }
 }
 
+// The file is for hasty_clock.cpp.
+[[noreturn]] void hang() {
+  while (true) {
+    usleep(200000);
+    std::ofstream("hung", std::ios::app) << '.';
+  }
+}
+
 // The status to return in place of calling the driver, if any.
 std::optional<cl_int> misbehave(const char* step, const std::string& subject, cl_int error) {
   if (!faults().contains(step) || !subject.contains(faults()[step]["if"].get<std::string>()))
@@ -72,8 +81,11 @@ std::optional<cl_int> misbehave(const char* step, const std::string& subject, cl
     std::signal(SIGSEGV, SIG_DFL);
     std::raise(SIGSEGV);
   }
-  while (action == "hang" || (action == "wait for go" && !std::filesystem::exists("go")))
-    usleep(10000);
+  if (action == "hang") hang();
+  // Its first launch has harmless inputs.
+  if (static std::atomic<int> calls = 0; action == "time the second" && ++calls == 2)
+    std::thread(hang).detach();
+  while (action == "wait for go" && !std::filesystem::exists("go")) usleep(10000);
   if (action == "crawl") sleep(3);
   if (action == "error") return error;
   return action == "nothing" ? std::optional(CL_SUCCESS) : std::nullopt;
@@ -282,15 +294,18 @@ void make_calls_fallible() {
   FALLIBLE(clCreateCommandQueue);
   FALLIBLE(clCreateCommandQueueWithProperties);
   FALLIBLE(clCreateContext);
+  FALLIBLE(clCreateImage);
   FALLIBLE(clCreateKernel);
   FALLIBLE(clCreateProgramWithBinary);
   FALLIBLE(clCreateProgramWithIL);
   FALLIBLE(clCreateProgramWithSource);
+  FALLIBLE(clCreateSubBuffer);
   FALLIBLE(clEnqueueCopyBuffer);
   FALLIBLE(clEnqueueFillBuffer);
   FALLIBLE(clEnqueueMapBuffer);
   FALLIBLE(clEnqueueNDRangeKernel);
   FALLIBLE(clEnqueueReadBuffer);
+  FALLIBLE(clEnqueueReadImage);
   FALLIBLE(clEnqueueUnmapMemObject);
   FALLIBLE(clEnqueueWriteBuffer);
   FALLIBLE(clFinish);

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "harness/text.hpp"
+#include "harness/base/text.hpp"
 #include "suites/catch.hpp"
 #include "suites/self/program.hpp"
 
@@ -98,6 +98,16 @@ TEST_CASE("a kernel with long need not build on an embedded device") {
   };
   CHECK(status_with("long") == "inconclusive");
   CHECK(status_with("int") == "error");
+}
+
+TEST_CASE("results name a driver's quirks, and a newer version gets the check that one saves") {
+  const Json wrong_alone = replacing("fabs(x)", "fabs(x) + (get_local_size(0) == 1)");
+  const Finished known = run("--case builtin/fabs/float/default", wrong_alone);
+  CHECK(known.results["devices"][0]["quirks"] == Json::array({"same-code-for-lone-items"}));
+  const Finished newer =
+      run("--case builtin/fabs/float/default", answering(CL_DRIVER_VERSION, "8.0", wrong_alone));
+  CHECK(!newer.results["devices"][0].contains("quirks"));
+  CHECK(newer.at("fabs/float/default")["cause"]["only_solitary"] == true);
 }
 
 }  // namespace

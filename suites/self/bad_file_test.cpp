@@ -4,13 +4,13 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <thread>
 
-#include "harness/errors.hpp"
-#include "harness/isolate/channel.hpp"
-#include "harness/kernel/argument_spec.hpp"
+#include "harness/base/errors.hpp"
+#include "harness/cases/kernel/argument_spec.hpp"
 #include "harness/plan/selection.hpp"
 #include "harness/qualify/expectations.hpp"
 #include "harness/record/results_folder.hpp"
 #include "harness/report/report_files.hpp"
+#include "harness/system/channel.hpp"
 #include "suites/catch.hpp"
 #include "suites/self/program.hpp"
 

@@ -1,12 +1,12 @@
 // Baselines as files, and as a run meets them.
 #include <boost/algorithm/string/replace.hpp>
 
-#include "harness/errors.hpp"
+#include "harness/base/errors.hpp"
+#include "harness/base/text.hpp"
 #include "harness/inputs/random.hpp"
 #include "harness/plan/selection.hpp"
 #include "harness/qualify/braces.hpp"
 #include "harness/qualify/expectations.hpp"
-#include "harness/text.hpp"
 #include "suites/catch.hpp"
 #include "suites/self/program.hpp"
 

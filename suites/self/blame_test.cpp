@@ -262,7 +262,7 @@ TEST_CASE("blame: in a sweep, gross errors at ordinary arguments show however fe
 TEST_CASE("blame: where any algebra is permitted, the true value is legal however wide the range") {
   const std::string sum = "(x[i] + 1e8f) - 1e8f";
   const std::string body = "{\n#pragma clang fp reassociate(on)\ny[i] = " + sum + "; }";
-  CHECK(check_parts("", body, rewriting(sum, "x[i]")).status_of(kBlamedCase) == "pass");
+  CHECK(check_parts("", body, rewriting(sum, "x[i]")).status_of(kBlamedCase) == "measured");
   CHECK(check_parts("", body, rewriting(sum, "x[i] + 1")).status_of(kBlamedCase) == "inconclusive");
 }
 

@@ -1,12 +1,12 @@
 // Verdicts on whole calls, with expected values written from the specification or taken from the
 // host's own arithmetic.
-#include "reference/call_rule.hpp"
-
 #include <cfenv>
 #include <climits>
 
 #include "harness/inputs/literals.hpp"
-#include "harness/plan/case.hpp"
+#include "harness/model/case.hpp"
+#include "harness/plan/case_names.hpp"
+#include "reference/call_rule.hpp"
 #include "reference/integers.hpp"
 #include "suites/catch.hpp"
 #include "suites/self/devices.hpp"

@@ -1,5 +1,5 @@
 // `check` gives one of three answers: the driver is wrong, the kernel is wrong, or all is legal.
-#include "harness/text.hpp"
+#include "harness/base/text.hpp"
 #include "suites/catch.hpp"
 #include "suites/self/program.hpp"
 

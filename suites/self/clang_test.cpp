@@ -1,8 +1,8 @@
 // Every Clang from 15 to 22 reads a kernel the same way.
 #include <format>
 
-#include "harness/kernel/catalog.hpp"
-#include "harness/text.hpp"
+#include "harness/base/text.hpp"
+#include "harness/cases/kernel/catalog.hpp"
 #include "suites/catch.hpp"
 #include "suites/self/program.hpp"
 

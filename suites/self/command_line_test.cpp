@@ -1,8 +1,8 @@
 // The program as its users meet it: mistakes, exit statuses and what it prints.
 #include <boost/program_options/parsers.hpp>
 
+#include "harness/base/text.hpp"
 #include "harness/cli/command_line.hpp"
-#include "harness/text.hpp"
 #include "suites/catch.hpp"
 #include "suites/self/program.hpp"
 

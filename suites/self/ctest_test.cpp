@@ -1,7 +1,7 @@
 // The driver tests, as ctest finds and runs them.
 #include <boost/property_tree/xml_parser.hpp>
 
-#include "harness/text.hpp"
+#include "harness/base/text.hpp"
 #include "suites/catch.hpp"
 #include "suites/self/program.hpp"
 

@@ -1,8 +1,9 @@
 // A result that only one reading of the specification forbids is shown, and is no finding.
 #include <CL/cl.h>
 
-#include "harness/plan/case.hpp"
-#include "harness/text.hpp"
+#include "harness/base/text.hpp"
+#include "harness/model/case.hpp"
+#include "harness/plan/case_names.hpp"
 #include "reference/call_rule.hpp"
 #include "suites/catch.hpp"
 #include "suites/self/devices.hpp"
@@ -198,8 +199,8 @@ TEST_CASE("a driver does not answer for single-constant in SPIR-V") {
 }
 
 TEST_CASE("a timeout fails the run, and is not called a fault") {
-  const Finished finished = run("--timeout 2 --case builtin/fabs/float/default",
-                                {{"launch", {{"if", "fabs"}, {"do", "hang"}}}});
+  const Finished finished = run_hastily(" --case builtin/fabs/float/default",
+                                        {{"launch", {{"if", "fabs"}, {"do", "hang"}}}});
   INFO(finished.out);
   CHECK(finished.status == 1);
   CHECK(contains(finished.out, "1 timeout; 0 distinct faults"));

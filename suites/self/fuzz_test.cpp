@@ -2,14 +2,15 @@
 #include <boost/algorithm/string.hpp>
 #include <set>
 
-#include "harness/errors.hpp"
-#include "harness/kernel/argument_spec.hpp"
-#include "harness/kernel/settings.hpp"
+#include "harness/base/errors.hpp"
+#include "harness/base/text.hpp"
+#include "harness/cases/kernel/argument_spec.hpp"
+#include "harness/cases/kernel/settings.hpp"
+#include "harness/plan/case_names.hpp"
 #include "harness/plan/flag_sets.hpp"
 #include "harness/plan/suite.hpp"
 #include "harness/qualify/braces.hpp"
 #include "harness/qualify/expectations.hpp"
-#include "harness/text.hpp"
 #include "suites/catch.hpp"
 
 namespace clgauge::test {
@@ -116,7 +117,7 @@ TEST_CASE("fuzz: a probe's settings give a launch within the limits") {
          double items = 1;
          for (const std::size_t size : probe.global) items *= static_cast<double>(size);
          REQUIRE(Interval{1, 0x1p30}.contains(items));
-         for (const Revelation& each : settings.revelations) REQUIRE_FALSE(std::isnan(each.value));
+         for (const BehaviourMarker& each : settings.markers) REQUIRE_FALSE(std::isnan(each.value));
        });
 }
 

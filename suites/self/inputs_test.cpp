@@ -1,7 +1,9 @@
-#include "harness/inputs/inputs.hpp"
-
 #include <set>
+#include <stdfloat>
 
+#include "harness/inputs/extended.hpp"
+#include "harness/inputs/inputs.hpp"
+#include "harness/inputs/operand_sampler.hpp"
 #include "harness/inputs/pi_multiples.hpp"
 #include "harness/inputs/special_values.hpp"
 #include "suites/catch.hpp"
@@ -121,6 +123,56 @@ TEST_CASE("a range holds every floating argument, and a scalar operand serves al
   CHECK(wrong == 0);
   CHECK(has_x(list, -0.3));
 }
+
+// Stored baselines hold places and counts, so a change of these hashes needs a migration.
+TEST_CASE("the inputs of a seed are the same on every host, and in every version") {
+  std::uint64_t swept = 0;
+  std::uint64_t called = 0;
+  const auto take = [](std::uint64_t& hash, const Operands& operands) {
+    for (const Bits bits : operands) hash = scramble(hash + bits + 1);
+  };
+  const InputSettings settings{20000, 3, {}};
+  for (const Function& function : function_table()) {
+    for (const Format* type : function.types) {
+      std::uint64_t hash = 0;
+      if (function.is_screened(*type)) {
+        const Inputs inputs(function, *type, settings);
+        for (std::uint64_t i = 0; i < inputs.size(); ++i) take(hash, inputs.at(i));
+        swept += hash;
+      } else if (const auto overload = find_overload(function, *type, 4)) {
+        const OperandSampler sampler(*overload, settings);
+        for (const std::vector<Bits>& specials : sampler.specials()) {
+          for (const Bits bits : specials) take(hash, {bits});
+        }
+        for (std::uint64_t i = 0; i < 2000; ++i) take(hash, sampler.sample(i, 0));
+        called += hash;
+      }
+    }
+  }
+  CHECK(swept == 1U);
+  CHECK(called == 2U);
+}
+
+#ifdef __x86_64__
+TEST_CASE("a wider long double draws the same numbers") {
+  using Wide = std::float128_t;
+  Random random(Catch::rngSeed(), 0);
+  for (int round = 0; round < 200000; ++round) {
+    // Few bits make ties common.
+    const auto number = [&] {
+      const Bits bits = random.coin()
+                            ? random.bits()
+                            : (Bits{1} << random.between(0, 63)) + (Bits{1} << 63U) / 2 + 1;
+      return std::ldexp(static_cast<Real>(bits) * (random.coin() ? 1 : -1),
+                        static_cast<int>(random.between(-130, 0)));
+    };
+    const std::array<Real, 3> n{number(), number(), number()};
+    if (extended_between<Wide>(n[0], n[1], n[2]) != n[0] + (n[1] - n[0]) * n[2])
+      FAIL(std::hexfloat << n[0] << ", " << n[1] << ", " << n[2]);
+  }
+  SUCCEED();
+}
+#endif
 
 }  // namespace
 }  // namespace clgauge::test

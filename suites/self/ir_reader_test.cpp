@@ -2,10 +2,10 @@
 #include <format>
 #include <ranges>
 
+#include "harness/base/text.hpp"
+#include "harness/cases/kernel/catalog.hpp"
 #include "harness/inputs/random.hpp"
-#include "harness/kernel/catalog.hpp"
-#include "harness/kernel/package.hpp"
-#include "harness/text.hpp"
+#include "harness/record/package.hpp"
 #include "harness/translate/dialect.hpp"
 #include "reference/evaluator/ir_reader.hpp"
 #include "reference/evaluator/program.hpp"

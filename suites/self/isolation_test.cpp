@@ -30,18 +30,18 @@ TEST_CASE("a crash is narrowed to its case, and keeps what the driver printed") 
 }
 
 TEST_CASE("a hang is narrowed to its case") {
-  check_only_culprit_has(
-      run(std::string(kFourCases) + " --timeout 6", fault("launch", "probe_ceil_float4", "hang")),
-      "timeout");
+  check_only_culprit_has(run_hastily(kFourCases, fault("launch", "probe_ceil_float4", "hang")),
+                         "timeout");
 }
 
 TEST_CASE("a kernel that hangs on some input times out in the launch, not in the compiler") {
-  const Finished finished = run(std::string(kFourCases) + " --timeout 8",
-                                replacing("ceil(x)",
-                                          "({ while (PROBE_WIDTH == 4 && ((volatile __global const "
-                                          "float*)xs)[i * 4] > 99); ceil(x); })"));
+  Json faults = replacing("ceil(x)",
+                          "({ while (PROBE_WIDTH == 4 && ((volatile __global const float*)xs)[i * "
+                          "4] > 99); ceil(x); })");
+  faults.update(fault("launch", "probe_ceil_float4", "time the second"));
+  const Finished finished = run_hastily(kFourCases, faults);
   check_only_culprit_has(finished, "timeout");
-  CHECK(finished.at("ceil/float4/default")["reason"] == "no answer for 8 s during the launch");
+  CHECK(finished.at("ceil/float4/default")["reason"] == "no answer for 20 s during the launch");
 }
 
 TEST_CASE("a failed build or launch is narrowed to its case") {
@@ -105,21 +105,27 @@ TEST_CASE("a driver is named if it crashes as it loads, or loads only when it is
 
 TEST_CASE("a run leaves nothing in a driver's cache for a later one") {
   const Sandbox sandbox;
+  const bool has_rusticl = std::filesystem::exists("/etc/OpenCL/vendors/rusticl.icd");
   const Finished finished = sandbox.shell(
       "mkdir cache; cp /etc/OpenCL/vendors/rusticl.icd vendors; "
       "XDG_CACHE_HOME=$PWD/cache POCL_CACHE_DIR=$PWD/cache MESA_SHADER_CACHE_DIR=$PWD/cache "
       "RUSTICL_ENABLE=llvmpipe clgauge run --case builtin/fabs/float/default --out out; "
       "echo left: $(find cache tmp -type f) .");
   CHECK(finished.status_of("fabs/float/default") == "pass");
-  CHECK(contains(finished.out, "left: ."));
+  REQUIRE(contains(finished.out, "left: ."));
+  if (!has_rusticl) {
+    WARN("SKIPPED: Mesa's cache is not tested, since rusticl is not installed");
+  } else {
+    CHECK(finished.results["devices"].size() == 2);
+  }
 }
 
 // A worker's command line holds the path of its scratch folder.
-constexpr const char* kUntilHung =
+const std::string kUntilHung =
     "clgauge run --case builtin/fabs/float/default --out out & run=$!; "
     "workers() { grep -ls \"$TMPDIR/clgauge-\" /proc/[0-9]*/cmdline | xargs -r grep -ls ^worker "
-    "-z; }; "
-    "until find tmp -name '*.bc' | grep -q .; do sleep 0.1; done; ";
+    "-z; }; " +
+    waiting_for("[ -e hung ]");
 
 TEST_CASE("no worker or scratch folder outlives its parent") {
   const std::string signal = GENERATE("KILL", "TERM");

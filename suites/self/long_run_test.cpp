@@ -18,9 +18,8 @@ Json uninterrupted() { return without_time(Sandbox().shell(kRun + "--out out").r
 
 // Starts a run that hangs at its last function, once the others' results are written.
 std::string until_hung() {
-  return kRun +
-         "--out out >/dev/null & run=$!; until grep -qs fabs/float4 out/journal.jsonl; do sleep "
-         "0.1; done; ";
+  return kRun + "--out out >/dev/null & run=$!; " +
+         waiting_for("grep -qs fabs/float4 out/journal.jsonl");
 }
 
 Json hanging() { return {{"launch", {{"if", "sinpi"}, {"do", "hang"}}}}; }
@@ -46,8 +45,8 @@ TEST_CASE("a run that cannot write stops with the cause, and resumes to the same
   const Sandbox sandbox;
   // Lowering the parent's limit on file sizes leaves its worker able to compile.
   const Finished full = sandbox.shell(
-      "trap '' XFSZ; " + kRun +
-          "--out out & run=$!; until grep -qs ceil/float4 out/journal.jsonl; do sleep 0.02; done; "
+      "trap '' XFSZ; " + kRun + "--out out & run=$!; " +
+          waiting_for("grep -qs ceil/float4 out/journal.jsonl") +
           "prlimit --pid $run --fsize=$(($(stat -c %s out/journal.jsonl) + 99)); touch go; wait "
           "$run",
       {{"launch", {{"if", "cos"}, {"do", "wait for go"}}}});

@@ -1,7 +1,6 @@
 // A data file gives the numbers that its author meant, or a message that names the line.
-#include "harness/kernel/number_table.hpp"
-
-#include "harness/errors.hpp"
+#include "harness/cases/kernel/number_table.hpp"
+#include "harness/base/errors.hpp"
 #include "suites/catch.hpp"
 #include "suites/self/program.hpp"
 

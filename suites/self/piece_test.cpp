@@ -1,9 +1,9 @@
 // A piece must hold the truth of every input in it: compared here with MPFR.
 #include "reference/screen/piece.hpp"
-
 #include "harness/inputs/hard_places.hpp"
 #include "harness/inputs/random.hpp"
-#include "harness/plan/case.hpp"
+#include "harness/model/case.hpp"
+#include "harness/plan/case_names.hpp"
 #include "suites/catch.hpp"
 
 namespace clgauge::test {
@@ -57,12 +57,12 @@ bool flat_piece_holds(const Piece& piece, Real truth) {
 
 bool holds(const Piece& piece, std::int64_t start, std::uint32_t offset, Real truth) {
   const auto& c = piece.coefficients;
-  if (piece.shape == Piece::Shape::Flat) return flat_piece_holds(piece, truth);
-  if (piece.shape == Piece::Shape::Poles) {
+  if (piece.shape == Piece::Form::Flat) return flat_piece_holds(piece, truth);
+  if (piece.shape == Piece::Form::Poles) {
     const bool at_pole = ((offset + piece.pole_phase) & piece.pole_mask) == 0;
     return at_pole ? std::isnan(truth) : std::fabs(truth) <= piece.margin;
   }
-  if (piece.shape == Piece::Shape::Polynomial) {
+  if (piece.shape == Piece::Form::Polynomial) {
     double value = 0;
     for (std::size_t power = c.size(); power-- > 0;)
       value = value * (offset - kSpan / 2.0) + c[power];
@@ -70,18 +70,17 @@ bool holds(const Piece& piece, std::int64_t start, std::uint32_t offset, Real tr
   }
   const double angle = float_with_ordinal(start + offset) - float_with_ordinal(start);
   double value = c[0] * std::cos(angle) + c[1] * std::sin(angle);
-  if (piece.shape == Piece::Shape::Tangent)
-    value /= c[2] * std::cos(angle) + c[3] * std::sin(angle);
+  if (piece.shape == Piece::Form::Tangent) value /= c[2] * std::cos(angle) + c[3] * std::sin(angle);
   return std::fabs(value - truth) <= piece.margin * (1 + value * value);
 }
 
 void check_pieces_of(const Function& result, Random& random) {
   const std::vector<std::int64_t> starts = starts_of_pieces(result, random);
   const std::vector<Piece> pieces = PieceFitter(result, kSpan).fit(starts);
-  CHECK(std::ranges::count(pieces, Piece::Shape::Unfitted, &Piece::shape) < 80);
+  CHECK(std::ranges::count(pieces, Piece::Form::Unfitted, &Piece::shape) < 80);
   for (std::size_t i = 0; i < pieces.size(); ++i) {
     const Piece& piece = pieces[i];
-    if (piece.shape == Piece::Shape::Unfitted) continue;
+    if (piece.shape == Piece::Form::Unfitted) continue;
     for (const std::uint32_t offset : offsets_to_try(starts[i], random)) {
       const Call call = result.call({kFloat.at_ordinal(starts[i] + offset)}, kFloat);
       const Real truth = result.truth(call);

@@ -1,7 +1,7 @@
 // Each family of shipped probes catches a compiler fault of its kind.
 #include <set>
 
-#include "harness/kernel/generator.hpp"
+#include "harness/cases/kernel/generator.hpp"
 #include "suites/catch.hpp"
 #include "suites/self/program.hpp"
 

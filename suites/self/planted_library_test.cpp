@@ -1,6 +1,6 @@
 // Faults and their legal twins for the functions that are judged call by call, and for literals.
-#include "harness/build/call_source.hpp"
-#include "harness/errors.hpp"
+#include "harness/base/errors.hpp"
+#include "harness/cases/calls/call_source.hpp"
 #include "suites/catch.hpp"
 #include "suites/self/program.hpp"
 
@@ -155,14 +155,14 @@ TEST_CASE("a compiler that is too slow only for a whole batch of literals is not
   const std::string id = "literal/clz/uchar/default";
   const Json slow_with_two_calls{
       {"build", {{"if", "#define PROBE_RESULT_AT 1\n"}, {"do", "hang"}}}};
-  CHECK(run("--timeout 8 --case " + id, slow_with_two_calls).status_of(id) == "pass");
+  CHECK(run_hastily("--case " + id, slow_with_two_calls).status_of(id) == "pass");
 }
 
 TEST_CASE("a call that hangs the compiler is found among several cases") {
-  const Finished finished =
-      run("--timeout 8 --suite nightly --function fabs,clz --type float,uchar --width 1 --case "
-          "'literal/*/default'",
-          {{"build", {{"if", "#define x INFINITY"}, {"do", "hang"}}}});
+  const Finished finished = run_hastily(
+      "--suite nightly --function fabs,clz --type float,uchar --width 1 --case "
+      "'literal/*/default'",
+      {{"build", {{"if", "#define x INFINITY"}, {"do", "hang"}}}});
   CHECK(finished.status_of("literal/fabs/float/default") == "timeout");
   CHECK(finished.at("literal/fabs/float/default")["worst"]["call"] == "fabs(INFINITY)");
   CHECK(finished.status_of("literal/clz/uchar/default") == "pass");

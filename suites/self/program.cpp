@@ -1,10 +1,10 @@
 #include "suites/self/program.hpp"
 
-#include <format>
-
 #include <sys/wait.h>
 
-#include "harness/text.hpp"
+#include <format>
+
+#include "harness/base/text.hpp"
 
 namespace clgauge::test {
 
@@ -52,6 +52,19 @@ Finished run(const std::string& arguments, const Json& faults) {
   const bool has_samples = arguments.contains("--samples");
   return Sandbox().shell(
       "clgauge run --out out " + arguments + (has_samples ? "" : " --samples 2000"), faults);
+}
+
+Finished run_hastily(const std::string& arguments, const Json& faults) {
+  return Sandbox().shell(
+      std::format("{}clgauge run --out out --samples 2000 --jobs 1 {}", kHastily, arguments),
+      faults);
+}
+
+std::string waiting_for(const std::string& condition) {
+  return std::format(
+      "for i in $(seq 6000); do if {} || ! grep -qs 'State:.[^Z]' /proc/$run/status; then break; "
+      "fi; sleep 0.02; done; ",
+      condition);
 }
 
 Finished check(const std::string& source, const std::string& arguments, const Json& faults) {

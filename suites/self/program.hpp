@@ -4,8 +4,8 @@
 #include <map>
 #include <string>
 
-#include "harness/files.hpp"
 #include "harness/record/json.hpp"
+#include "harness/system/files.hpp"
 
 namespace clgauge::test {
 
@@ -45,6 +45,15 @@ std::string read(const Sandbox& sandbox, const std::string& name);
 
 // `clgauge run`, with few samples unless `arguments` says otherwise.
 Finished run(const std::string& arguments, const Json& faults = Json::object());
+
+// Put before `clgauge`, this makes a planted hang time out at once. There must be only one worker.
+inline constexpr const char* kHastily =
+    "LD_PRELOAD=" CLGAUGE_HASTY_CLOCK " ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0 ";
+// `run` in that way.
+Finished run_hastily(const std::string& arguments, const Json& faults);
+
+// Shell commands that wait for `condition`, but at most two minutes, and only while $run runs.
+std::string waiting_for(const std::string& condition);
 
 // `clgauge check` of this source, as the file k.cl, without -cl-std unless `arguments` names flags.
 Finished check(const std::string& source, const std::string& arguments,

@@ -38,10 +38,11 @@ class Dice {
 bool takes_only_floats(const Function& function, const Format& type) {
   return function.truth != nullptr && function.has_overload(type) &&
          function.family != Family::Native && function.name != "mad" &&
-         function.signature.operands == std::array<Operand, kMaxArity>{};
+         function.signature.operands == std::array<Slot, kMaxArity>{};
 }
 
-void check_box(const Rule& rule, Dice& dice) {
+// Returns how many points it checked.
+int check_box(const Rule& rule, Dice& dice) {
   const Format& type = *rule.type;
   std::array<Floats, kMaxArity> box;
   for (Floats& side : box) {
@@ -50,7 +51,10 @@ void check_box(const Rule& rule, Dice& dice) {
       side.include(type.round(side.low + std::ldexp(std::fabs(side.low) + 1e-3, -dice.below(24))));
   }
   const evaluator::FunctionRange found = evaluator::function_range(rule, box);
-  for (int point = 0; point < 6 && found.promised; ++point) {
+  const bool says_something =
+      found.promised && (found.range.low > -kInfinity || found.range.high < kInfinity);
+  int point = 0;
+  for (; point < 6 && says_something; ++point) {
     Call call{&type};
     for (std::size_t i = 0; i < rule.function->arity(); ++i)
       call.arguments[i] = type.round(dice.between(box[i].low, box[i].high));
@@ -68,23 +72,52 @@ void check_box(const Rule& rule, Dice& dice) {
                                << found.range.high << "]");
     }
   }
+  return point;
 }
 
 TEST_CASE(
     "ranges: a built-in's range holds what its rule permits anywhere in its arguments' ranges") {
   Dice dice;
-  std::size_t functions = 0;
+
   for (const auto& [type, options] :
        {std::pair(&kFloat, kStrict), {&kFloat, kRelaxed}, {&kDouble, kStrict}}) {
     for (const Function& function : function_table()) {
       if (!takes_only_floats(function, *type)) continue;
-      ++functions;
+
       const Rule rule =
           rules_for(function, *type, full_device(), BuildOptions::parse(options)).front();
-      for (int round = 0; round < 60; ++round) check_box(rule, dice);
+      int points = 0;
+      for (int round = 0; round < 60; ++round) points += check_box(rule, dice);
+      INFO(function.name << " of " << type->name << " with " << options);
+      const bool has_range =
+          rule.bound.kind != Bound::Kind::None && function.shape != Shape::Unknown;
+      CHECK(points >= (has_range ? 30 : 0));
     }
   }
-  CHECK(functions > 200);
+}
+
+TEST_CASE(
+    "ranges: over neighbouring arguments, a built-in's range is little wider than its bound") {
+  Dice dice;
+  for (const Function& function : function_table()) {
+    if (!takes_only_floats(function, kFloat) || function.family == Family::Part) continue;
+    const Rule rule =
+        rules_for(function, kFloat, full_device(), BuildOptions::parse(kStrict)).front();
+    int narrow = 0;
+    for (int round = 0; round < 20; ++round) {
+      std::array<Floats, kMaxArity> box;
+      for (std::size_t i = 0; i < function.arity(); ++i) {
+        const auto x =
+            static_cast<float>(dice.between(function.everyday[i].low, function.everyday[i].high));
+        box[i] = Floats::point(x);
+        box[i].include(std::nextafter(x, 100.0F));
+      }
+      const Floats range = evaluator::function_range(rule, box).range;
+      narrow += range.high - range.low <= 0x1p-8 * std::max(range.magnitude(), 1.0) ? 1 : 0;
+    }
+    INFO(function.name);
+    CHECK(narrow >= 18);
+  }
 }
 
 TEST_CASE("ranges: the quick truths decide as MPFR does") {

@@ -1,6 +1,6 @@
 // Results from someone else are only data, and clgauge replaces only what it wrote.
+#include "harness/base/text.hpp"
 #include "harness/repro/source_edits.hpp"
-#include "harness/text.hpp"
 #include "suites/catch.hpp"
 #include "suites/self/program.hpp"
 

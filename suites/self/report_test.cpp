@@ -1,7 +1,7 @@
 // The files that a run leaves, read by programs other than ours.
 #include <unistd.h>
 
-#include "harness/text.hpp"
+#include "harness/base/text.hpp"
 #include "suites/catch.hpp"
 #include "suites/self/program.hpp"
 

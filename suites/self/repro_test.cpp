@@ -4,9 +4,9 @@
 
 #include <numeric>
 
-#include "harness/repro/laboratory.hpp"
+#include "harness/base/text.hpp"
+#include "harness/repro/reducer.hpp"
 #include "harness/repro/source_edits.hpp"
-#include "harness/text.hpp"
 #include "suites/catch.hpp"
 #include "suites/self/program.hpp"
 
@@ -41,7 +41,7 @@ TEST_CASE("repro: a built-in's fault loses the options, lanes and digits that it
   const Bundle bundle("run --case builtin/cos/float8/mad-enable+no-signed-zeros --samples 500",
                       rewriting("cos(x)", "sin(x)"));
   INFO(bundle.report);
-  CHECK(contains(bundle.kernel, "const float x = xs[i];"));
+  CHECK(contains(bundle.kernel, "const float x = ((__global const float*)xs)[i];"));
   for (const char* words :
        {"cos: results match sin(x)", "Built with no options", "x = 0x1p+0 (1)", "OpenCL C 7.4",
         "10 of 10 tries", "| with -cl-opt-disable | wrong", "| as float16 | wrong"})

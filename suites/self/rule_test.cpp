@@ -4,7 +4,7 @@
 #include <numbers>
 
 #include "harness/inputs/inputs.hpp"
-#include "harness/plan/case.hpp"
+#include "harness/model/case.hpp"
 #include "reference/verdict.hpp"
 #include "suites/catch.hpp"
 #include "suites/self/devices.hpp"

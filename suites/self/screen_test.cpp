@@ -1,8 +1,9 @@
 // The screen must never change a verdict or a maximum: compared here with MPFR on every input.
 #include <algorithm>
 
-#include "harness/judge/chunk_judge.hpp"
-#include "harness/plan/case.hpp"
+#include "harness/cases/sweep/chunk_judge.hpp"
+#include "harness/model/case.hpp"
+#include "harness/plan/case_names.hpp"
 #include "suites/catch.hpp"
 #include "suites/self/devices.hpp"
 
@@ -55,7 +56,7 @@ class Trial {
 
   // One result in `rarity` is wrong, or nearly so.
   void check_tallies(const Rules& rules, int rarity) {
-    Output output;
+    ResultColumns output;
     Random random(Catch::rngSeed(), rarity);
     for (std::size_t r = 0; r < rules.size(); ++r) {
       output.columns[r] = got_[r].data();
@@ -212,7 +213,7 @@ TEST_CASE("the audit catches a screen that approximates the wrong thing") {
   inputs.fill(0, kTileSize, {reinterpret_cast<std::byte*>(xs.data())});
   std::ranges::transform(xs, got.begin(), [](float x) { return std::atan(x); });
   const Rules rules = rules_for(mislabelled, kFloat, full_device(), {});
-  const Output output{{reinterpret_cast<const std::byte*>(got.data())}};
+  const ResultColumns output{{reinterpret_cast<const std::byte*>(got.data())}};
   // With a record that no result approaches, only the audit asks MPFR.
   std::array judgings{Judging{&rules, &output, {}}};
   judgings[0].tally.records.largest_error.error = 3;

@@ -1,5 +1,5 @@
 // The search for worst cases.
-#include "harness/search/hunter.hpp"
+#include "harness/cases/sweep/error_search.hpp"
 #include "suites/catch.hpp"
 #include "suites/self/devices.hpp"
 #include "suites/self/program.hpp"
@@ -21,18 +21,18 @@ double product_with_a_peak(double x, double y) {
 TEST_CASE("splitting the most promising ranges climbs to a peak that sampling misses") {
   const Inputs inputs(*find_function("multiply"), kDouble, {0, Catch::rngSeed(), {}});
   const Rules rules = rules_for(inputs.function(), kDouble, full_device(), {});
-  Hunter hunter(inputs, rules, {}, Random(Catch::rngSeed(), 0));
+  ErrorSearch searcher(inputs, rules, {}, Random(Catch::rngSeed(), 0));
   std::array<std::vector<double>, 3> columns;
-  columns.fill(std::vector<double>(Hunter::kRoundSize));
+  columns.fill(std::vector<double>(ErrorSearch::kRoundSize));
   const auto bytes = [&](std::size_t i) { return reinterpret_cast<std::byte*>(columns[i].data()); };
   for (int round = 0; round < 75; ++round) {
-    hunter.propose({bytes(0), bytes(1)});
+    searcher.propose({bytes(0), bytes(1)});
     std::ranges::transform(columns[0], columns[1], columns[2].begin(), product_with_a_peak);
-    hunter.learn({bytes(0), bytes(1)}, {{bytes(2)}});
+    searcher.learn({bytes(0), bytes(1)}, {{bytes(2)}});
   }
   // These 2^23 inputs, drawn blindly from [1, 2], would come within about 2^-24.
-  CHECK(hunter.finds().front().error > 36);
-  CHECK(hunter.finds().front().breaks_rule);
+  CHECK(searcher.finds().front().error > 36);
+  CHECK(searcher.finds().front().breaks_rule);
 }
 
 TEST_CASE("a search reports a lower bound, and goes on from an earlier run's worst input") {
@@ -42,7 +42,7 @@ TEST_CASE("a search reports a lower bound, and goes on from an earlier run's wor
   const Finished first = sandbox.shell(command + " --search 0.5 --out out");
   CHECK(contains(first.out, "largest error at least"));
   CHECK(contains(first.out, "a lower bound"));
-  CHECK(first.at(id)["searched"] >= Hunter::kRoundSize);
+  CHECK(first.at(id)["searched"] >= ErrorSearch::kRoundSize);
   const std::string worst = first.at(id)["worst"]["inputs"][0];
   CHECK(std::fabs(std::stod(worst)) <= 2);
 

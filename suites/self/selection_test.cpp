@@ -1,10 +1,10 @@
 // Suites, flag sets and case ids.
 #include "harness/plan/selection.hpp"
-
-#include "harness/errors.hpp"
-#include "harness/files.hpp"
+#include "harness/base/errors.hpp"
+#include "harness/plan/case_names.hpp"
 #include "harness/plan/flag_sets.hpp"
 #include "harness/plan/suite.hpp"
+#include "harness/system/files.hpp"
 #include "suites/catch.hpp"
 #include "suites/self/devices.hpp"
 

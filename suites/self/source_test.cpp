@@ -5,7 +5,7 @@
 #include <format>
 #include <random>
 
-#include "harness/text.hpp"
+#include "harness/base/text.hpp"
 #include "harness/translate/source_file.hpp"
 #include "harness/translate/source_lines.hpp"
 #include "harness/translate/translate.hpp"

@@ -1,5 +1,5 @@
 // What clgauge assumes of loaders, libraries, CI servers and Slurm.
-#include "harness/text.hpp"
+#include "harness/base/text.hpp"
 #include "suites/catch.hpp"
 #include "suites/self/program.hpp"
 

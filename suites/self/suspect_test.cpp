@@ -89,5 +89,24 @@ TEST_CASE("a case that fails one rule still shows what is plainly wrong where it
                  R"("suspect nan","x=4..8")"));
 }
 
+TEST_CASE("a sweep, a literal and a call get the same status and cause for the same fault") {
+  const std::string kind = GENERATE("builtin", "literal");
+  const auto [rest, call, planted, status, cause] =
+      GENERATE(table<std::string, std::string, std::string, std::string, std::string>({
+          {"atan2/float/default", "atan2(x, y)", "atan2(y, x)", "fail", "swapped-arguments"},
+          {"cbrt/float/default", "cbrt(x)", "-cbrt(x)", "fail", "wrong-sign"},
+          {"degrees/double/default", "degrees(x)", "(double)(float)degrees(x)", "fail",
+           "float-precision"},
+          {"mix/float/fast-relaxed+no-std", "mix(x, y, z)", "mix(y, x, z)", "suspect", ""},
+          {"native_divide/float/default", "native_divide(x, y)", "y / x", "suspect",
+           "swapped-arguments"},
+      }));
+  const std::string id = kind + "/" + rest;
+  const Json result = run("--case " + id, replacing(call, planted)).at(id);
+  INFO(id << ": " << result.value("diagnosis", ""));
+  CHECK(result["status"] == status);
+  if (!cause.empty()) CHECK(result.value("cause", Json::object()).value("kind", "") == cause);
+}
+
 }  // namespace
 }  // namespace clgauge::test

@@ -2,14 +2,15 @@
 #include <format>
 #include <map>
 
+#include "harness/base/text.hpp"
 #include "harness/inputs/random.hpp"
 #include "harness/judge/symptom_map.hpp"
-#include "harness/plan/case.hpp"
+#include "harness/model/case.hpp"
+#include "harness/plan/case_names.hpp"
 #include "harness/qualify/comparison.hpp"
 #include "harness/qualify/expectations.hpp"
 #include "harness/qualify/symptom_limits.hpp"
 #include "harness/record/results_folder.hpp"
-#include "harness/text.hpp"
 #include "suites/catch.hpp"
 #include "suites/self/program.hpp"
 

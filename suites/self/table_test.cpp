@@ -1,10 +1,11 @@
 // The function table against bounds.tsv, a digest of OpenCL C 7.4 that was written apart from it.
 #include <map>
+#include <set>
 
-#include "harness/files.hpp"
-#include "harness/plan/case.hpp"
-#include "harness/text.hpp"
-#include "reference/geometric.hpp"
+#include "harness/base/text.hpp"
+#include "harness/model/case.hpp"
+#include "harness/plan/case_names.hpp"
+#include "harness/system/files.hpp"
 #include "suites/catch.hpp"
 
 namespace clgauge::test {
@@ -80,7 +81,7 @@ void check_cell(const DigestRow& row, const Format& type, bool embedded, const s
     if (function->truth != nullptr && row.back() != "native")
       CHECK(function->bounds.of(type, embedded) == bound_in(text));
     if (row.back() == "geometric" && text.ends_with('n') && !text.starts_with("abs"))
-      CHECK(geometric_ulps(name, type, 3) == ulps_at_width(text, 3));
+      CHECK(function->geometric->ulps(type, 3) == ulps_at_width(text, 3));
   }
 }
 
@@ -109,6 +110,18 @@ TEST_CASE("the table has the integer and relational functions, which the digest 
            ' ')) {
     INFO(name);
     CHECK(parse_case_id("literal/" + name + "/half8/default").exists());
+  }
+}
+
+TEST_CASE(
+    "each row has a truth and a shape, or else says what is allowed; a name's rows share no type") {
+  std::set<std::pair<std::string, const Format*>> seen;
+  for (const Function& row : function_table()) {
+    INFO(row.name);
+    CHECK((row.truth != nullptr) != (row.allowed != nullptr));
+    if (row.truth != nullptr && row.family != Family::Part) CHECK(row.shape != Shape::Unknown);
+    CHECK(!row.types.empty());
+    for (const Format* type : row.types) CHECK(seen.emplace(row.name, type).second);
   }
 }
 

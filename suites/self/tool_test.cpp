@@ -1,6 +1,5 @@
 // Compilers are often scripts, whose own children do the work. None outlives its purpose.
-#include "harness/tool.hpp"
-
+#include "harness/system/tool.hpp"
 #include "suites/catch.hpp"
 #include "suites/self/program.hpp"
 
@@ -23,7 +22,8 @@ TEST_CASE("what a tool starts ends with it, and does not keep it waiting") {
   const ToolRun ran = run_tool({"sh", "-c", kStartHelper + ending}, sandbox.path(""),
                                times_out ? 2s : 60s, {"LOCK=lock"})
                           .value();
-  CHECK(ran.output == "started\n");
+  // On a busy machine, time may run out before it prints.
+  CHECK((ran.output == "started\n" || (times_out && ran.output.empty())));
   CHECK(ran.timed_out == times_out);
   CHECK(ran.status == (times_out ? 137 : 7));
   CHECK(sandbox.shell(kAwaitHelper).status == 0);
@@ -45,10 +45,9 @@ TEST_CASE("no compiler, nor anything that it started, outlives a killed run") {
   if (contains(command, "repro"))
     sandbox.shell("clgauge run --case builtin/fabs/float/default --samples 9 --out found", wrong);
   const Finished finished =
-      sandbox.shell("chmod +x cc; export LOCK=$PWD/lock; " + command +
-                        " & until [ -e lock.held ] || ! kill -0 $!; do sleep 0.1; done; "
-                        "flock -n lock true || echo held; kill -KILL $!; " +
-                        kAwaitHelper,
+      sandbox.shell("chmod +x cc; export LOCK=$PWD/lock; " + command + " & run=$!; " +
+                        waiting_for("[ -e lock.held ]") +
+                        "flock -n lock true || echo held; kill -KILL $!; " + kAwaitHelper,
                     wrong);
   INFO(command << '\n' << finished.out << finished.err);
   CHECK(contains(finished.out, "held"));

@@ -2,7 +2,7 @@
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
 
-#include "harness/text.hpp"
+#include "harness/base/text.hpp"
 #include "suites/catch.hpp"
 #include "suites/self/program.hpp"
 
@@ -29,9 +29,9 @@ Json board(Json faults = Json::object()) {
 }
 
 // Has an `aoc` that records its arguments, and whose image is the source itself.
-class Workshop : public Sandbox {
+class ToolchainSandbox : public Sandbox {
  public:
-  explicit Workshop(const std::string& help = kOldHelp) {
+  explicit ToolchainSandbox(const std::string& help = kOldHelp) {
     write(*this, "help", help);
     write(*this, "version", "Version 17.0.2");
     write(*this, "aoc",
@@ -63,7 +63,7 @@ TEST_CASE("toolchains: aoc's spellings come from its help text") {
       {"-board=<name> -ffp-contract=fast -ffp-reassociate",
        "[-board=a b;$(c)][-ffp-contract=fast][-ffp-reassociate]"},
   }));
-  const Workshop workshop(help);
+  const ToolchainSandbox workshop(help);
   const std::string selection =
       "build --case builtin/add/float/fpc+fp-relaxed --toolchain aoc --images images";
   CHECK(workshop.clgauge(selection + " --board 'a b;$(c)'").status == 0);
@@ -73,7 +73,7 @@ TEST_CASE("toolchains: aoc's spellings come from its help text") {
 }
 
 TEST_CASE("toolchains: an image is reused only if source, options, compiler and board all match") {
-  const Workshop workshop;
+  const ToolchainSandbox workshop;
   const auto compilations = [&](const std::string& arguments) {
     const std::size_t before = workshop.lines_in("calls");
     CHECK(workshop.clgauge("build " + arguments).status == 0);
@@ -94,7 +94,7 @@ TEST_CASE("toolchains: an image is reused only if source, options, compiler and 
 }
 
 TEST_CASE("toolchains: an OpenCL 1.0 board runs prebuilt images, one by one, doubles too") {
-  const Workshop workshop;
+  const ToolchainSandbox workshop;
   REQUIRE(workshop.clgauge("build --suite fpga" + kForBoard).status == 0);
   const Finished finished =
       workshop.shell("clgauge run --suite fpga --samples 500 --images images --out out", board());
@@ -109,7 +109,7 @@ TEST_CASE("toolchains: an OpenCL 1.0 board runs prebuilt images, one by one, dou
 }
 
 TEST_CASE("toolchains: all the shipped probes fit in one image without disturbing each other") {
-  const Workshop workshop;
+  const ToolchainSandbox workshop;
   const Finished finished = workshop.clgauge(
       "run --kernel '*' --flags default --cases-per-image 99 --out out" + kForBoard);
   INFO(finished.out << finished.err);
@@ -125,7 +125,7 @@ TEST_CASE(
       Json::array({"= v[7] + v[2];", "= convert_float_rtz((double)v[7] + v[2]);"}));
   faults["replace"].push_back(
       Json::array({"= v[0] + v[1] + v[2];", "= convert_float_rtz((double)v[0] + v[1] + v[2]);"}));
-  const Finished finished = Workshop().clgauge(
+  const Finished finished = ToolchainSandbox().clgauge(
       "run --case 'builtin/add/float/*,kernel/fpga-flags/*' --flags default,fpc --samples 500 "
       "--out out" +
           kForBoard,
@@ -142,14 +142,14 @@ TEST_CASE("toolchains: a reordered chain is legal with fp-relaxed, and fails wit
   Json faults = rewriting("v[0] + v[3] + v[4] + v[5]", "(v[0] + v[3]) + (v[4] + v[5])");
   faults["replace"].push_back(
       rewriting("v.x + v.y + v.z + v.w", "(v.x + v.y) + (v.z + v.w)")["replace"][0]);
-  const Finished finished = Workshop().clgauge(
+  const Finished finished = ToolchainSandbox().clgauge(
       "run --kernel reassociation --flags default,fp-relaxed --out out" + kForBoard, board(faults));
   CHECK(finished.status_of("kernel/reassociation/fp-relaxed") == "pass");
   CHECK(finished.status_of("kernel/reassociation/default") == "fail");
 }
 
 TEST_CASE("toolchains: what goes wrong is named") {
-  const Workshop workshop;
+  const ToolchainSandbox workshop;
   const std::string cosine = " --case builtin/cos/float/default";
   const auto expect = [](const Finished& finished, int status, const std::string& words) {
     INFO(finished.out << finished.err);
@@ -175,7 +175,7 @@ TEST_CASE("toolchains: what goes wrong is named") {
 }
 
 TEST_CASE("toolchains: a user's own description serves check and repro") {
-  const Workshop workshop;
+  const ToolchainSandbox workshop;
   write(workshop, "copy.toml",
         "\xEF\xBB\xBF"
         "Commands = [['cp', 'kernel.cl', 'kernel.bin']]\r\nimage = 'kernel.bin'\r\nversion = "
