@@ -65,7 +65,7 @@ TEST_CASE("launcher: images are read, poisoned and written") {
   const Image shape{
       dimensions, {2, dimensions > 1 ? 2U : 1U, dimensions > 2 ? 2U : 1U}, CL_RGBA, CL_FLOAT};
   std::vector<float> pixels(4 * volume(shape.size));
-  std::ranges::iota(pixels, 0.0F);
+  for (std::size_t i = 0; i < pixels.size(); ++i) pixels[i] = static_cast<float>(i);
   const Launch launch{
       {},
       {{.size = 4 * pixels.size(), .bytes = bytes_of_floats(pixels), .image = shape},

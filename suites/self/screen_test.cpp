@@ -26,9 +26,9 @@ void check_same_failures(const Failures& found, const Failures& expected,
 }
 
 // A seeded choice from a function's inputs, with their truths.
-class Trial {
+class ScreenTrial {
  public:
-  Trial(const Function& function, const Format& type)
+  ScreenTrial(const Function& function, const Format& type)
       : inputs_(function, type, {20000, Catch::rngSeed(), {}}), results_(function.results()) {
     Random random(Catch::rngSeed(), 0);
     for (std::size_t i = 0; i < kMaxArity; ++i) columns_[i] = storage_[i].data();
@@ -187,7 +187,7 @@ void check_every_function(const Format& type) {
   for (const Function* function : parse_functions("*")) {
     if (!function->is_screened(type)) continue;
     INFO(function->name);
-    Trial trial(*function, type);
+    ScreenTrial trial(*function, type);
     for (const InstructionSet instructions : supported_instruction_sets())
       trial.check_enclosures(instructions);
     for (const auto& [device, options] : environments) {
