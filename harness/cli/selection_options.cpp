@@ -97,8 +97,8 @@ void add_run_options(po::options_description& options, CommandLine& line) {
   // clang-format off
   options.add_options()
       ("generate", text_into(line.selection.generate, "SECONDS"), "then run further generated kernels for this long")
-      ("search", text_into(line.selection.search, "SECONDS"), "also thread this long for each case's largest error")
-      ("search-from", text_into(line.selection.search_from, "DIR"), "start the thread from the worst inputs of this earlier run")
+      ("search", text_into(line.selection.search, "SECONDS"), "also search this long for each case's largest error")
+      ("search-from", text_into(line.selection.search_from, "DIR"), "start the search from the worst inputs of this earlier run")
       ("baseline", text_into(line.baseline, "FILE"), "count only what this baseline does not know; or a folder of baselines")
       ("host-only", po::bool_switch(&line.host_only), "read every result back, and let the device do no part of the judging")
       ("resume", po::bool_switch(&line.resume), "continue the run in the --out folder, if there is one")

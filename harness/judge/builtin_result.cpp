@@ -134,13 +134,16 @@ class BuiltinResult {
   [[nodiscard]] Diagnosis diagnose(WrongCalls wrong) const {
     const Failures& failures = tally_.failures;
     Diagnosis found = diagnose_by_symptom(rule_, failures, wrong);
-    if (!found) found = diagnose_misreading(rule_, seen_.device, wrong, true);
+    // Results that are 0 or 1 fit another function by accident, so those are tried last.
+    const bool has_truth = !rule_.rules().empty();
+    if (!found && has_truth) found = diagnose_misreading(rule_, seen_.device, wrong, true);
     if (!found && seen_.diagnose_by_relaunching) found = seen_.diagnose_by_relaunching(wrong);
     if (!found) found = diagnose_circumstance(rule_, failures, wrong);
     const std::optional<std::size_t> lane = lane_of(failures);
-    if (!found && !lane && are_lanes_alike() && !rule_.rules().empty())
+    if (!found && !lane && are_lanes_alike() && has_truth)
       found = diagnose_input_range(rule_.overload(), failures);
     if (!found) found = diagnose_special_argument(rule_.overload(), wrong);
+    if (!found && !has_truth) found = diagnose_misreading(rule_, seen_.device, wrong, true);
     found.lane = lane;
     return found;
   }

@@ -39,4 +39,22 @@ void conclude(CaseResult& result, const Assessment& assessment) {
   }
 }
 
+void add_lone_result(CaseResult& in_groups, const CaseResult& alone) {
+  if (!is_finding(alone.status)) return;
+  if (!is_finding(in_groups.status)) {
+    in_groups = alone;
+    in_groups.diagnosis.only_solitary = true;
+    return;
+  }
+  // A fault in large groups must not hide from a baseline one that only a lone work-item shows.
+  for (PlacedSymptom lone : alone.symptoms) {
+    const auto covers_it = [&](const PlacedSymptom& known) {
+      return known.kind == lone.kind && known.place.contains(lone.place) && known.off >= lone.off;
+    };
+    if (std::ranges::any_of(in_groups.symptoms, covers_it)) continue;
+    lone.kind.insert(0, "lone ");
+    in_groups.symptoms.push_back(std::move(lone));
+  }
+}
+
 }  // namespace clgauge

@@ -35,4 +35,7 @@ struct Assessment {
 // `result` has its counts and disputes.
 void conclude(CaseResult& result, const Assessment& assessment);
 
+// Joins to a case's result that of its kernel in work-groups of one.
+void add_lone_result(CaseResult& in_groups, const CaseResult& alone);
+
 }  // namespace clgauge

@@ -1,4 +1,4 @@
-// A program that may show a fault.
+// A program that may show a fault, and how to tell.
 #pragma once
 
 #include <functional>

@@ -46,10 +46,10 @@ std::string TrialOutcome::text() const {
 
 TrialOutcome Reducer::observe(const Candidate& candidate, bool want_binary) {
   if (!worker_ || !worker_->running()) worker_.emplace().open(device_, toolchain_);
-  const bool hunts_hang = best_ && outcome_.symptom == FailureMode::Hangs;
+  const bool seeks_hang = best_ && outcome_.symptom == FailureMode::Hangs;
   // A first launch may compile, unless a hang in a launch is the very thing that is wanted.
   const Timeouts timeouts{timeouts_.build,
-                          hunts_hang ? patience_with_hangs(timeouts_) : timeouts_.launch};
+                          seeks_hang ? patience_with_hangs(timeouts_) : timeouts_.launch};
   TrialOutcome outcome{.trial = worker_->run_trial({candidate.program, want_binary}, timeouts)};
   outcome.symptom = symptom_of(outcome.trial.ending);
   const Admission::Duty duty =

@@ -186,6 +186,9 @@ class Enclosure {
         const Real bulge = width * width / 8;
         found_.truth = {std::max<Real>(found_.truth.low - bulge, -1),
                         std::min<Real>(found_.truth.high + bulge, 1)};
+        // An ulp is larger at a crest than at the samples.
+        tolerance_ = std::max(
+            tolerance_, rule_.tolerance(x.low, std::max(-found_.truth.low, found_.truth.high)));
         return true;
       }
       case Shape::Tangent: return width < 1 && !jumps_;

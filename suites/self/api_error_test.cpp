@@ -110,5 +110,16 @@ TEST_CASE("results name a driver's quirks, and a newer version gets the check th
   CHECK(newer.at("fabs/float/default")["cause"]["only_solitary"] == true);
 }
 
+TEST_CASE("a fault in large groups does not hide another that only a lone work-item shows") {
+  const std::string id = GENERATE("builtin/fabs/float/default", "literal/fabs/float/default",
+                                  "builtin/max/float/default");
+  const std::string call = contains(id, "max") ? "max(x, y)" : "fabs(x)";
+  const Json result =
+      run("--case " + id, answering(CL_DRIVER_VERSION, "8.0",
+                                    replacing(call, "get_local_size(0) == 1 ? NAN : 2 * " + call)))
+          .at(id);
+  CHECK(contains(json_text(result["symptoms"]), R"(["lone nan")"));
+}
+
 }  // namespace
 }  // namespace clgauge::test

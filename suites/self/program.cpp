@@ -55,9 +55,9 @@ Finished run(const std::string& arguments, const Json& faults) {
 }
 
 Finished run_hastily(const std::string& arguments, const Json& faults) {
-  return Sandbox().shell(
-      std::format("{}clgauge run --out out --samples 2000 --jobs 1 {}", kHastily, arguments),
-      faults);
+  return Sandbox().shell(std::format("{}clgauge run --out out --samples 2000 {}{}", kHastily,
+                                     arguments, arguments.contains("--jobs 1") ? "" : " --jobs 1"),
+                         faults);
 }
 
 std::string waiting_for(const std::string& condition) {

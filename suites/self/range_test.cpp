@@ -100,7 +100,9 @@ TEST_CASE(
     "ranges: over neighbouring arguments, a built-in's range is little wider than its bound") {
   Dice dice;
   for (const Function& function : function_table()) {
-    if (!takes_only_floats(function, kFloat) || function.family == Family::Part) continue;
+    if (!takes_only_floats(function, kFloat) || function.shape == Shape::Unknown ||
+        function.shape == Shape::EitherArgument)
+      continue;
     const Rule rule =
         rules_for(function, kFloat, full_device(), BuildOptions::parse(kStrict)).front();
     int narrow = 0;

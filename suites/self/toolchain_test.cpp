@@ -63,44 +63,44 @@ TEST_CASE("toolchains: aoc's spellings come from its help text") {
       {"-board=<name> -ffp-contract=fast -ffp-reassociate",
        "[-board=a b;$(c)][-ffp-contract=fast][-ffp-reassociate]"},
   }));
-  const ToolchainSandbox workshop(help);
+  const ToolchainSandbox sandbox(help);
   const std::string selection =
       "build --case builtin/add/float/fpc+fp-relaxed --toolchain aoc --images images";
-  CHECK(workshop.clgauge(selection + " --board 'a b;$(c)'").status == 0);
-  CHECK(read(workshop, "calls") == line + "[kernel.cl][-o][kernel.aocx]\n");
-  CHECK(workshop.clgauge(selection).status == 0);
-  CHECK(contains(read(workshop, "calls"), "\n[-march=emulator]"));
+  CHECK(sandbox.clgauge(selection + " --board 'a b;$(c)'").status == 0);
+  CHECK(read(sandbox, "calls") == line + "[kernel.cl][-o][kernel.aocx]\n");
+  CHECK(sandbox.clgauge(selection).status == 0);
+  CHECK(contains(read(sandbox, "calls"), "\n[-march=emulator]"));
 }
 
 TEST_CASE("toolchains: an image is reused only if source, options, compiler and board all match") {
-  const ToolchainSandbox workshop;
+  const ToolchainSandbox sandbox;
   const auto compilations = [&](const std::string& arguments) {
-    const std::size_t before = workshop.lines_in("calls");
-    CHECK(workshop.clgauge("build " + arguments).status == 0);
-    return workshop.lines_in("calls") - before;
+    const std::size_t before = sandbox.lines_in("calls");
+    CHECK(sandbox.clgauge("build " + arguments).status == 0);
+    return sandbox.lines_in("calls") - before;
   };
   const std::string two = "--case builtin/cos/float/default,builtin/sin/float/default";
   CHECK(
-      contains(workshop.clgauge("build --suite fpga --dry-run" + kForBoard).out, "needs 4 images"));
-  CHECK(workshop.lines_in("calls") == 0);
+      contains(sandbox.clgauge("build --suite fpga --dry-run" + kForBoard).out, "needs 4 images"));
+  CHECK(sandbox.lines_in("calls") == 0);
   CHECK(compilations(two + kForBoard) == 1);
   CHECK(compilations(two + kForBoard) == 0);
   CHECK(compilations(two + kForBoard + " --cases-per-image 1") == 2);
   CHECK(compilations("--case builtin/cos/float/mad-enable" + kForBoard) == 1);
   CHECK(compilations(two + " --toolchain aoc --board other --images images") == 1);
   CHECK(compilations(two + kForBoard) == 0);
-  write(workshop, "version", "Version 18.1.0");
+  write(sandbox, "version", "Version 18.1.0");
   CHECK(compilations(two + kForBoard) == 1);
 }
 
 TEST_CASE("toolchains: an OpenCL 1.0 board runs prebuilt images, one by one, doubles too") {
-  const ToolchainSandbox workshop;
-  REQUIRE(workshop.clgauge("build --suite fpga" + kForBoard).status == 0);
+  const ToolchainSandbox sandbox;
+  REQUIRE(sandbox.clgauge("build --suite fpga" + kForBoard).status == 0);
   const Finished finished =
-      workshop.shell("clgauge run --suite fpga --samples 500 --images images --out out", board());
+      sandbox.shell("clgauge run --suite fpga --samples 500 --images images --out out", board());
   INFO(finished.out << finished.err);
   CHECK(finished.status == 0);
-  CHECK(workshop.lines_in("loads") == 4);
+  CHECK(sandbox.lines_in("loads") == 4);
   CHECK(finished.status_of("builtin/exp/float/default") == "pass");
   CHECK(finished.status_of("builtin/exp/double/default") == "measured");
   CHECK(finished.at("kernel/struct-doubles/default")["checked"] == 32);
@@ -109,12 +109,12 @@ TEST_CASE("toolchains: an OpenCL 1.0 board runs prebuilt images, one by one, dou
 }
 
 TEST_CASE("toolchains: all the shipped probes fit in one image without disturbing each other") {
-  const ToolchainSandbox workshop;
-  const Finished finished = workshop.clgauge(
+  const ToolchainSandbox sandbox;
+  const Finished finished = sandbox.clgauge(
       "run --kernel '*' --flags default --cases-per-image 99 --out out" + kForBoard);
   INFO(finished.out << finished.err);
   CHECK(finished.status == 0);
-  CHECK(workshop.lines_in("calls") == 1);
+  CHECK(sandbox.lines_in("calls") == 1);
 }
 
 TEST_CASE(
@@ -149,48 +149,48 @@ TEST_CASE("toolchains: a reordered chain is legal with fp-relaxed, and fails wit
 }
 
 TEST_CASE("toolchains: what goes wrong is named") {
-  const ToolchainSandbox workshop;
+  const ToolchainSandbox sandbox;
   const std::string cosine = " --case builtin/cos/float/default";
   const auto expect = [](const Finished& finished, int status, const std::string& words) {
     INFO(finished.out << finished.err);
     CHECK(finished.status == status);
     CHECK(contains(finished.err + finished.out, words));
   };
-  expect(workshop.shell("clgauge build" + cosine + kForBoard), 3, "aoc is not installed");
-  expect(workshop.shell("clgauge run --toolchain acc"), 2, "did you mean 'aoc'");
-  expect(workshop.shell("clgauge run --case builtin/add/float/fpc"), 3,
+  expect(sandbox.shell("clgauge build" + cosine + kForBoard), 3, "aoc is not installed");
+  expect(sandbox.shell("clgauge run --toolchain acc"), 2, "did you mean 'aoc'");
+  expect(sandbox.shell("clgauge run --case builtin/add/float/fpc"), 3,
          "the compiler refused the options");
-  write(workshop, "full", "");
-  expect(workshop.clgauge("build" + cosine + kForBoard), 3, "does not fit the chip");
-  workshop.shell("rm full");
-  REQUIRE(workshop.clgauge("build" + cosine + kForBoard).status == 0);
-  expect(workshop.clgauge("run --case builtin/sin/float/default --images images"), 2,
+  write(sandbox, "full", "");
+  expect(sandbox.clgauge("build" + cosine + kForBoard), 3, "does not fit the chip");
+  sandbox.shell("rm full");
+  REQUIRE(sandbox.clgauge("build" + cosine + kForBoard).status == 0);
+  expect(sandbox.clgauge("run --case builtin/sin/float/default --images images"), 2,
          "no image for builtin/sin/float/default");
-  expect(workshop.clgauge("run --images images --board other" + cosine), 2,
+  expect(sandbox.clgauge("run --images images --board other" + cosine), 2,
          "for the board 'de5net'");
-  expect(workshop.clgauge("run --images images" + cosine, Json::object()), 3,
+  expect(sandbox.clgauge("run --images images" + cosine, Json::object()), 3,
          "for a platform named FPGA");
-  workshop.shell("truncate -s 100 images/*.aocx");
-  expect(workshop.clgauge("run --images images" + cosine), 2, "truncated");
+  sandbox.shell("truncate -s 100 images/*.aocx");
+  expect(sandbox.clgauge("run --images images" + cosine), 2, "truncated");
 }
 
 TEST_CASE("toolchains: a user's own description serves check and repro") {
-  const ToolchainSandbox workshop;
-  write(workshop, "copy.toml",
+  const ToolchainSandbox sandbox;
+  write(sandbox, "copy.toml",
         "\xEF\xBB\xBF"
         "Commands = [['cp', 'kernel.cl', 'kernel.bin']]\r\nimage = 'kernel.bin'\r\nversion = "
         "[['cp', '--version']]\r\n");
   const Json faults = board(rewriting("cbrt(", "sqrt("));
-  CHECK(workshop
+  CHECK(sandbox
             .clgauge("check --expr 'cbrt(x)' --var 'float x={2,3,5}' --flags default --toolchain "
                      "copy.toml --out kept",
                      faults)
             .status == 1);
   const Finished finished =
-      workshop.clgauge("repro kept check/expr/default --toolchain copy.toml --out bundle", faults);
+      sandbox.clgauge("repro kept check/expr/default --toolchain copy.toml --out bundle", faults);
   INFO(finished.out << finished.err);
   CHECK(finished.status == 0);
-  CHECK(contains(read(workshop, "bundle/REPORT.md"), "It loads program.bin"));
+  CHECK(contains(read(sandbox, "bundle/REPORT.md"), "It loads program.bin"));
 }
 
 TEST_CASE("toolchains: Debian's PoCL does not load SPIR-V, which is no finding") {

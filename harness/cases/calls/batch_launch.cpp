@@ -27,19 +27,17 @@ class BatchLaunch {
         launch_(layout_.launch(work_items_, kCallsWorkGroup)),
         drawn_(batch.size(), std::vector<Drawn>(work_items_)) {}
 
-  std::vector<SiteTally> run(const Program& program, const std::string& kernel) {
+  std::vector<SiteOutcome> run(const Program& program, const std::string& kernel) {
     warm_up(program, kernel);
-    std::vector<SiteTally> tallies = make_calls(most_calls());
+    std::vector<SiteOutcome> outcomes;
+    for (SiteTally& tally : make_calls(most_calls())) outcomes.push_back({std::move(tally)});
     if (batch_.front().owner->overload().width > 1 ||
         has_quirk(session_.info, Quirk::SameCodeForLoneItems))
-      return tallies;
+      return outcomes;
     launch_.local[0] = 1;
-    std::vector<SiteTally> solitary = make_calls(1);
-    for (std::size_t i = 0; i < tallies.size(); ++i) {
-      solitary[i].only_solitary = true;
-      if (solitary[i].is_finding() && !tallies[i].is_finding()) tallies[i] = solitary[i];
-    }
-    return tallies;
+    std::vector<SiteTally> alone = make_calls(1);
+    for (std::size_t s = 0; s < batch_.size(); ++s) outcomes[s].alone = std::move(alone[s]);
+    return outcomes;
   }
 
  private:
@@ -63,7 +61,7 @@ class BatchLaunch {
   }
 
   // Drivers finish compiling at the first launch, which gets harmless operands. They also stay
-  // wherever a call has no call to make.
+  // wherever a site has no call to make.
   void warm_up(const Program& program, const std::string& kernel) {
     for (std::size_t s = 0; s < batch_.size(); ++s) {
       for (std::size_t item = 0; item < work_items_; ++item)
@@ -91,7 +89,7 @@ class BatchLaunch {
     });
   }
 
-  // Whole launches, until each call has had `calls` of its calls.
+  // Whole launches, until each site has had `calls` of its calls.
   std::vector<SiteTally> make_calls(std::uint64_t calls) {
     std::vector tallies(threads_, std::vector<SiteTally>(batch_.size()));
     for (std::uint64_t first = 0; first < calls; first += work_items_) {
@@ -152,14 +150,14 @@ class BatchLaunch {
   std::size_t work_items_;
   std::size_t threads_;
   Launch launch_;
-  std::vector<std::vector<Drawn>> drawn_;  // by call and work-item
+  std::vector<std::vector<Drawn>> drawn_;  // by site and work-item
   Kernel kernel_;
 };
 
 }  // namespace
 
-std::vector<SiteTally> launch_batch(Session& session, const Batch& batch, const Program& program,
-                                    const std::string& kernel, std::size_t cores) {
+std::vector<SiteOutcome> launch_batch(Session& session, const Batch& batch, const Program& program,
+                                      const std::string& kernel, std::size_t cores) {
   return BatchLaunch(session, batch, cores).run(program, kernel);
 }
 

@@ -6,8 +6,8 @@
 
 namespace clgauge {
 
-// Returns a tally for each call.
-std::vector<SiteTally> launch_batch(Session& session, const Batch& batch, const Program& program,
-                                    const std::string& kernel, std::size_t cores);
+// Returns what was seen of each call site.
+std::vector<SiteOutcome> launch_batch(Session& session, const Batch& batch, const Program& program,
+                                      const std::string& kernel, std::size_t cores);
 
 }  // namespace clgauge

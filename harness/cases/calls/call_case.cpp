@@ -1,5 +1,7 @@
 #include "harness/cases/calls/call_case.hpp"
 
+#include <ranges>
+
 #include "harness/inputs/literals.hpp"
 #include "harness/judge/builtin_result.hpp"
 
@@ -28,7 +30,7 @@ CallCase::CallCase(const Task& of, Capabilities capabilities, const InputSetting
       rule(of.what.overload(), device, BuildOptions::parse(of.options)),
       inputs(rule, settings, of.what.kind == CaseKind::Literal) {
   sites = of.what.kind == CaseKind::Literal ? literal_sites(inputs) : inputs.plain_sites();
-  tallies.resize(sites.size());
+  outcomes.resize(sites.size());
 }
 
 void CallCase::judge(std::size_t site, std::uint64_t number, Drawn drawn,
@@ -94,11 +96,11 @@ CallEvidence CallCase::evidence(const Witness& witness) const {
   return found;
 }
 
-SiteTally CallCase::total() const {
+SiteTally CallCase::total(SiteTally SiteOutcome::* part) const {
   SiteTally all;
-  for (const SiteTally& site : tallies) {
+  for (const SiteTally& site : std::views::transform(outcomes, part)) {
     all.tally.merge(site.tally);
-    all.only_solitary |= site.only_solitary;
+
     for (std::size_t result = 0; result < kMaxResults; ++result)
       all.suspicions[result].add_site(site.suspicions[result]);
   }
@@ -106,7 +108,8 @@ SiteTally CallCase::total() const {
 }
 
 std::optional<LaneOperands> CallCase::worst_operands() const {
-  const SiteTally all = total();
+  SiteTally all = total(&SiteOutcome::in_groups);
+  if (!all.is_finding()) all = total(&SiteOutcome::alone);
   if (all.tally.failed > 0) return evidence(all.tally.records.worst_failure).operands;
   for (const Suspicion& suspicion : all.suspicions) {
     if (suspicion.plain.worst) return suspicion.plain.worst->operands;
@@ -114,16 +117,21 @@ std::optional<LaneOperands> CallCase::worst_operands() const {
   return std::nullopt;
 }
 
-CaseResult CallCase::result() const {
-  const SiteTally all = total();
-  CaseResult result = builtin_result(
+CaseResult CallCase::result_of(const SiteTally& all) const {
+  return builtin_result(
       {rule, device, all.tally, all.suspicions,
        [&](const Witness& witness) { return evidence(witness); },
        std::span(sites).first(task.what.kind == CaseKind::Literal ? sites.size() : 0)});
+}
+
+CaseResult CallCase::result() const {
+  CaseResult result = result_of(total(&SiteOutcome::in_groups));
+  if (const SiteTally alone = total(&SiteOutcome::alone); alone.is_finding())
+    add_lone_result(result, result_of(alone));
   if (!is_finding(result.status)) return result;
   result.diagnosis.only_literals = right_from_memory;
   result.diagnosis.company = company;
-  result.diagnosis.only_solitary = all.only_solitary;
+
   return result;
 }
 

@@ -18,10 +18,16 @@ struct CallResults {
 struct SiteTally {
   Tally tally;
   Suspicions suspicions;
-  bool only_solitary = false;  // all of this comes from work-groups of one; larger ones were fine
 
   void merge(const SiteTally& other);
   [[nodiscard]] bool is_finding() const;
+};
+
+struct SiteOutcome {
+  SiteTally in_groups;
+  SiteTally alone{};  // in work-groups of one, where that can make a difference
+
+  [[nodiscard]] bool is_finding() const { return in_groups.is_finding() || alone.is_finding(); }
 };
 
 class CallCase {
@@ -46,15 +52,16 @@ class CallCase {
   const CallRule rule;
   const CallInputs inputs;
   std::vector<CallSite> sites;
-  std::vector<SiteTally> tallies;  // one per site
-  bool right_from_memory = false;  // its worst literal call, with the same values from memory
-  std::string company;             // what its failing call needs beside it, if anything
+  std::vector<SiteOutcome> outcomes;  // one per site
+  bool right_from_memory = false;     // its worst literal call, with the same values from memory
+  std::string company;                // what its failing call needs beside it, if anything
 
  private:
   void note_failure(const LaneOperands& operands, ResultLane which, const Witness& witness,
                     Tally& tally) const;
   [[nodiscard]] CallEvidence evidence(const Witness& witness) const;
-  [[nodiscard]] SiteTally total() const;
+  [[nodiscard]] SiteTally total(SiteTally SiteOutcome::* part) const;
+  [[nodiscard]] CaseResult result_of(const SiteTally& all) const;
 };
 
 }  // namespace clgauge

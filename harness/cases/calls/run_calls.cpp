@@ -20,14 +20,12 @@ constexpr std::size_t kMostParts = 6;
 // What came of one batch.
 struct BatchOutcome {
   Batch batch;
-  std::vector<SiteTally> tallies{};  // one per call; none if it did not build
+  std::vector<SiteOutcome> sites{};  // one per site; none if it did not build
   std::optional<Build> failed_build{};
 
-  [[nodiscard]] bool is_wrong(std::size_t i) const {
-    return failed_build || tallies[i].is_finding();
-  }
+  [[nodiscard]] bool is_wrong(std::size_t i) const { return failed_build || sites[i].is_finding(); }
   [[nodiscard]] bool is_bad() const {
-    return failed_build || std::ranges::any_of(tallies, &SiteTally::is_finding);
+    return failed_build || std::ranges::any_of(sites, &SiteOutcome::is_finding);
   }
   [[nodiscard]] CaseResult build_error() const {
     return ended(Reason::BuildFails, failed_build->error, failed_build->log);
@@ -112,7 +110,7 @@ class CallRun {
   void accept(const BatchOutcome& outcome, std::size_t i) {
     const auto [owner, site] = outcome.batch[i];
     if (!outcome.failed_build) {
-      owner->tallies[site] = outcome.tallies[i];
+      owner->outcomes[site] = outcome.sites[i];
       return;
     }
     CaseResult error = outcome.build_error();
@@ -187,10 +185,10 @@ class CallRun {
     call.owner->company = text_of(company.front());
     if (company.size() > 1)
       call.owner->company += " and " + counted(company.size() - 1, "other call");
-    // As a batch of one it is accepted in the next round, with the tally that it had in company.
+    // As a batch of one it is accepted in the next round, with the outcome that it had in company.
     for (BatchOutcome& part : parts) {
       for (std::size_t i = 0; i < part.batch.size(); ++i) accept(part, i);
-      part = {{call}, {outcome.tallies[victim]}};
+      part = {{call}, {outcome.sites[victim]}};
     }
   }
 

@@ -1,5 +1,6 @@
-// Hunts for one case's largest error. It samples ranges of bit patterns, keeps the most promising
-// and splits them, until they are too small to sample; then it starts afresh with more care.
+// Searches for one case's largest error. It samples ranges of bit patterns, keeps the most
+// promising and splits them, until they are too small to sample; then it starts afresh with more
+// care.
 #pragma once
 
 #include <memory>

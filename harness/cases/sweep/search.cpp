@@ -11,7 +11,7 @@ namespace {
 
 static_assert(ErrorSearch::kRoundSize % kLaunchQuantum == 0);
 
-// One thread's searcher, and what it needs to launch.
+// One thread's search, and what it needs to launch.
 class SearchThread {
  public:
   SearchThread(Session& session, const SweepMember& member, const Rules& rules,

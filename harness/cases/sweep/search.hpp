@@ -13,7 +13,7 @@ struct SearchResult {
   std::uint64_t tried = 0;
 };
 
-// Runs the member for `settings.search_seconds`, with a searcher on each core. The result includes
+// Runs the case for `settings.search_seconds`, on each core. The result includes
 // the settings' leads for this function and type.
 SearchResult search(Session& session, const SweepMember& member, const Rules& rules,
                     const Inputs& inputs, const InputSettings& settings, std::size_t cores);

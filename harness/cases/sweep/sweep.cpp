@@ -13,6 +13,7 @@
 #include "harness/cases/sweep/sweep_source.hpp"
 #include "harness/cases/sweep/sweep_thread.hpp"
 #include "harness/device/quirks.hpp"
+#include "harness/judge/conclusion.hpp"
 #include "harness/launch/builder.hpp"
 #include "harness/launch/launcher.hpp"
 #include "harness/record/message_text.hpp"
@@ -119,29 +120,9 @@ class Sweep {
         results.push_back(std::move(result));
         continue;
       }
-      CaseResult& in_groups = *std::ranges::find(results, result.id, &CaseResult::id);
-      if (is_finding(result.status) && !is_finding(in_groups.status)) {
-        in_groups = std::move(result);
-        in_groups.diagnosis.only_solitary = true;
-      } else if (is_finding(result.status)) {
-        add_lone_symptoms(in_groups.symptoms, result.symptoms);
-      }
+      add_lone_result(*std::ranges::find(results, result.id, &CaseResult::id), result);
     }
     return results;
-  }
-
-  // A fault in large groups must not hide from a baseline one that only a lone work-item shows.
-  static void add_lone_symptoms(std::vector<PlacedSymptom>& in_groups,
-                                const std::vector<PlacedSymptom>& alone) {
-    for (PlacedSymptom lone : alone) {
-      if (std::ranges::any_of(in_groups, [&](const PlacedSymptom& known) {
-            return known.kind == lone.kind && known.place.contains(lone.place) &&
-                   known.off >= lone.off;
-          }))
-        continue;
-      lone.kind.insert(0, "lone ");
-      in_groups.push_back(std::move(lone));
-    }
   }
 
   std::deque<SweepThread> open_threads() {

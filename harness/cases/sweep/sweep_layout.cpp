@@ -23,7 +23,7 @@ SweepLayout best_for_cpu(bool screened, std::size_t cores) {
 }
 
 // A GPU driver takes its calls one at a time, so it gets few and large ones, from just enough
-// threads to overlap copying, computing and judging. Their threads wait about a third of the time.
+// threads to overlap copying, computing and judging. Their judges wait about a third of the time.
 SweepLayout best_for_gpu(bool screened, std::size_t cores) {
   const std::size_t threads = std::min<std::size_t>(cores, screened ? 4 : 8);
   return {threads, 3 * cores / 2 / threads, 64 * kLaunchQuantum,

@@ -1,4 +1,4 @@
-// A bench and the threads that input_set it and judge its results, one chunk of inputs at a time.
+// One thread of a sweep: fills, launches and judges a chunk of inputs at a time.
 #pragma once
 
 #include "harness/cases/sweep/parallel_judge.hpp"
