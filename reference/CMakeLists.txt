@@ -1,14 +1,14 @@
 # Plain types, for the code that must know nothing of MPFR or of judging.
-add_library(clgauge_plain_types INTERFACE)
-clgauge_headers(clgauge_plain_types INTERFACE reference/environment.hpp reference/format.hpp
+add_library(clgauge_plain_types STATIC formatting.cpp)
+clgauge_headers(clgauge_plain_types PUBLIC reference/environment.hpp reference/format.hpp
                 reference/formatting.hpp reference/launch.hpp reference/real.hpp)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp */*.cpp)
-list(FILTER sources EXCLUDE REGEX "/vector_screen\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(formatting|vector_screen)\\.cpp$")
 add_library(clgauge_reference STATIC)
 clgauge_sources(clgauge_reference ${sources})
 clgauge_headers(clgauge_reference PUBLIC reference)
-target_link_libraries(clgauge_reference PUBLIC PkgConfig::MPFR)
+target_link_libraries(clgauge_reference PUBLIC clgauge_plain_types PkgConfig::MPFR)
 # MPFR's macros hide branches and casts in the calling code.
 target_compile_definitions(clgauge_reference PRIVATE MPFR_USE_NO_MACRO)
 

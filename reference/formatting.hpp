@@ -1,4 +1,4 @@
-// Lists and numbers as text, where std::format has no way to write them.
+// Values, lists and numbers as text.
 #pragma once
 
 #include <array>
@@ -14,17 +14,25 @@
 
 namespace clgauge {
 
+std::string vformatted(std::string_view pattern, std::format_args arguments);
+
+// std::format, compiled once. Its code would add a fifth to the time that each folder takes.
+template <class... Arguments>
+std::string formatted(std::format_string<Arguments...> pattern, Arguments&&... arguments) {
+  return vformatted(pattern.get(), std::make_format_args(arguments...));
+}
+
 std::string join(std::ranges::input_range auto&& items, std::string_view separator) {
   std::string text;
   for (std::string_view before; const auto& item : items)
-    text += std::format("{}{}", std::exchange(before, separator), item);
+    text += formatted("{}{}", std::exchange(before, separator), item);
   return text;
 }
 
 // "4,096", in every locale.
 inline std::string with_separators(std::uint64_t count) {
   return count < 1000 ? std::to_string(count)
-                      : std::format("{},{:03}", with_separators(count / 1000), count % 1000);
+                      : formatted("{},{:03}", with_separators(count / 1000), count % 1000);
 }
 
 // The fewest digits that give the value back. std::format would write 100000 as 1e+05; this has an

@@ -1,7 +1,6 @@
 #include "reference/rule.hpp"
 
 #include <algorithm>
-#include <format>
 #include <utility>
 
 #include "reference/formatting.hpp"
@@ -107,15 +106,15 @@ std::string_view table_name(const Rule& rule) {
 std::string relaxed_bound_text(const Rule& rule) {
   const Relaxed& row = *rule.relaxed;
   if (row.ulps_per_x != 0)
-    return std::format("within {} + floor(|{}x|) ulp", rule.bound.ulps, row.ulps_per_x);
+    return formatted("within {} + floor(|{}x|) ulp", rule.bound.ulps, row.ulps_per_x);
   if (row.derived != nullptr) {
-    return std::format("within {} ulp, or the error of the derived form", rule.bound.ulps);
+    return formatted("within {} ulp, or the error of the derived form", rule.bound.ulps);
   }
-  if (row.absolute == 0) return std::format("within {} ulp", rule.bound.ulps);
-  std::string absolute = std::format("absolute error within 2^{}", std::ilogb(row.absolute));
+  if (row.absolute == 0) return formatted("within {} ulp", rule.bound.ulps);
+  std::string absolute = formatted("absolute error within 2^{}", std::ilogb(row.absolute));
   if (!row.absolute_on.bounded()) return absolute;
-  return std::format("{} on [{}, {}], elsewhere within {} ulp", absolute, row.absolute_on.low,
-                     row.absolute_on.high, rule.bound.ulps);
+  return formatted("{} on [{}, {}], elsewhere within {} ulp", absolute, row.absolute_on.low,
+                   row.absolute_on.high, rule.bound.ulps);
 }
 
 }  // namespace
@@ -133,9 +132,9 @@ Real Rule::tolerance(double x, Real truth) const {
 std::string Rule::bound_text() const {
   if (relaxed != nullptr) return relaxed_bound_text(*this);
   if (bound.absolute != 0)
-    return std::format("absolute error within {}", decimal_text(bound.absolute));
+    return formatted("absolute error within {}", decimal_text(bound.absolute));
   switch (bound.kind) {
-    case Bound::Kind::Ulps: return std::format("within {} ulp", bound.ulps);
+    case Bound::Kind::Ulps: return formatted("within {} ulp", bound.ulps);
     case Bound::Kind::Exact: return "exact";
     case Bound::Kind::CorrectlyRounded:
       if (function->may_round_twice) return "a correctly rounded fma, or multiply and add";
@@ -147,9 +146,9 @@ std::string Rule::bound_text() const {
 
 std::string Rule::citation() const {
   if (relaxed == nullptr && bound != function->bounds.of(*type, embedded)) {
-    return std::format("correctly rounded under {} (OpenCL API 5.8.6.2)", kCorrectlyRoundedOption);
+    return formatted("correctly rounded under {} (OpenCL API 5.8.6.2)", kCorrectlyRoundedOption);
   }
-  return std::format("{} ({})", bound_text(), table_name(*this));
+  return formatted("{} ({})", bound_text(), table_name(*this));
 }
 
 Rules rules_for(const Function& function, const Format& type, const Capabilities& device,

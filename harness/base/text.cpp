@@ -4,7 +4,6 @@
 #include <boost/algorithm/string.hpp>
 #include <charconv>
 #include <cmath>
-#include <format>
 #include <iterator>
 #include <numeric>
 #include <optional>
@@ -70,10 +69,10 @@ std::string suggestion(std::string_view typed, const std::vector<std::string>& k
   const auto distance = [&](const std::string& name) { return edit_distance(typed, name); };
   const auto nearest = std::ranges::min_element(known, {}, distance);
   if (nearest != known.end() && distance(*nearest) <= std::min<std::size_t>(2, typed.size() / 2)) {
-    return std::format("did you mean '{}'?", *nearest);
+    return formatted("did you mean '{}'?", *nearest);
   }
   if (known.size() > kMostToList) return "`clgauge list` shows the names";
-  return std::format("choose from {}", join(known, ", "));
+  return formatted("choose from {}", join(known, ", "));
 }
 
 std::string printable(std::string_view text) {
@@ -84,7 +83,7 @@ std::string printable(std::string_view text) {
 
 std::string shell_word(std::string_view text) {
   if (!text.empty() && std::ranges::all_of(text, needs_no_quotes)) return std::string(text);
-  return std::format("'{}'", boost::replace_all_copy(std::string(text), "'", R"('\'')"));
+  return formatted("'{}'", boost::replace_all_copy(std::string(text), "'", R"('\'')"));
 }
 
 std::string shell_words(std::string_view text) {
@@ -105,11 +104,11 @@ double parse_real(const std::string& text) {
 }
 
 std::string fingerprint(std::string_view bytes) {
-  return std::format("{:016x}", std::hash<std::string_view>()(bytes));
+  return formatted("{:016x}", std::hash<std::string_view>()(bytes));
 }
 
 std::string counted(std::uint64_t count, std::string_view noun) {
-  return std::format("{} {}{}", with_separators(count), noun, count == 1 ? "" : "s");
+  return formatted("{} {}{}", with_separators(count), noun, count == 1 ? "" : "s");
 }
 
 std::uint64_t parse_count(std::string_view text, std::string_view what, std::uint64_t least,
@@ -118,8 +117,8 @@ std::uint64_t parse_count(std::string_view text, std::string_view what, std::uin
   if (count && text.starts_with("2^"))
     count = *count < 64 ? std::optional(std::uint64_t{1} << *count) : std::nullopt;
   if (!count || *count < least || *count > most) {
-    throw UsageError(std::format("{} must be a whole number from {} to {}, not '{}'", what, least,
-                                 most, text.substr(0, 40)));
+    throw UsageError(formatted("{} must be a whole number from {} to {}, not '{}'", what, least,
+                               most, text.substr(0, 40)));
   }
   return *count;
 }

@@ -1,6 +1,5 @@
 #include "harness/cli/command_line.hpp"
 
-#include <format>
 #include <sstream>
 
 #include "harness/base/text.hpp"
@@ -17,8 +16,8 @@ std::string general_help() {
       "clgauge checks the arithmetic of OpenCL drivers against MPFR.\n\nUsage: clgauge COMMAND "
       "[OPTIONS]\n\n";
   for (const Command& command : all_commands())
-    text += std::format("  {:11}{}\n", command.name, command.summary);
-  return text + std::format(
+    text += formatted("  {:11}{}\n", command.name, command.summary);
+  return text + formatted(
                     "\n`clgauge COMMAND --help` gives a command's options and examples, and "
                     "`clgauge --version` the version.\n{}",
                     kExitStatuses);
@@ -67,8 +66,7 @@ std::vector<std::string> parse_options(const std::vector<std::string>& words,
   } catch (const po::unknown_option& error) {
     std::vector<std::string> known;
     for (const auto& option : options.options()) known.push_back("--" + option->long_name());
-    throw UsageError(
-        std::format("{}; {}", error.what(), suggestion(error.get_option_name(), known)));
+    throw UsageError(formatted("{}; {}", error.what(), suggestion(error.get_option_name(), known)));
   } catch (const po::error& error) {
     throw UsageError(error.what());
   }
@@ -77,13 +75,13 @@ std::vector<std::string> parse_options(const std::vector<std::string>& words,
 void check_paths(const Command& command, const std::vector<std::string>& paths) {
   const auto wanted = static_cast<std::size_t>(std::ranges::count(command.paths, ' '));
   if (wanted == 0 && !paths.empty()) {
-    throw UsageError(std::format(
+    throw UsageError(formatted(
         "unexpected argument '{}'; lists take commas, as in --function cos,exp", paths.front()));
   }
   const auto optional = static_cast<std::size_t>(std::ranges::count(command.paths, '['));
   if (paths.size() + optional < wanted ||
       (paths.size() > wanted && !command.paths.ends_with("..."))) {
-    throw UsageError(std::format("usage: clgauge {}{} [OPTIONS]", command.name, command.paths));
+    throw UsageError(formatted("usage: clgauge {}{} [OPTIONS]", command.name, command.paths));
   }
 }
 
@@ -93,7 +91,7 @@ const Command& find_command(const std::string& name) {
     if (command.name == name) return command;
     known.emplace_back(command.name);
   }
-  throw UsageError(std::format("unknown command '{}'; {}", name, suggestion(name, known)));
+  throw UsageError(formatted("unknown command '{}'; {}", name, suggestion(name, known)));
 }
 
 bool asks_for_help(const std::string& word) { return word == "--help" || word == "-h"; }

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <format>
 #include <iostream>
 
 #include "harness/base/text.hpp"
@@ -26,7 +25,7 @@ const StructLayout* struct_named(const std::vector<StructLayout>& structs,
 const StructLayout& require_struct(const std::vector<StructLayout>& structs,
                                    const std::string& name, const std::string& file) {
   if (const StructLayout* const found = struct_named(structs, name)) return *found;
-  throw UsageError(std::format("{} declares no struct named {}", file, name));
+  throw UsageError(formatted("{} declares no struct named {}", file, name));
 }
 
 std::vector<StructLayout> kernel_structs(KernelProbe& probe, const std::string& file) {
@@ -44,7 +43,7 @@ std::multimap<std::string, StructLayout> host_partners(const CommandLine& line,
                                                        const std::vector<StructLayout>& structs) {
   const std::string abi = lowercase(line.host_abi.value_or("native"));
   if (abi != "native" && abi != "msvc")
-    throw UsageError(std::format("unknown --host-abi '{}'; choose from native, msvc", abi));
+    throw UsageError(formatted("unknown --host-abi '{}'; choose from native, msvc", abi));
   if (!line.host && (line.host_abi || !line.pairs.empty()))
     throw UsageError("--pair and --host-abi need --host, the header with the host's structs");
   if (!line.host) return {};
@@ -54,7 +53,7 @@ std::multimap<std::string, StructLayout> host_partners(const CommandLine& line,
   for (const std::string& pair : line.pairs) {
     const std::vector<std::string> names = split(pair, '=');
     if (names.size() != 2)
-      throw UsageError(std::format("--pair '{}' is not HOST_STRUCT=KERNEL_STRUCT", pair));
+      throw UsageError(formatted("--pair '{}' is not HOST_STRUCT=KERNEL_STRUCT", pair));
     partners.emplace(require_struct(structs, names[1], line.paths[0]).name,
                      require_struct(on_host, names[0], *line.host));
   }
@@ -66,7 +65,7 @@ std::multimap<std::string, StructLayout> host_partners(const CommandLine& line,
     throw UsageError(
         "the two files have no struct of the same name; give --pair HOST_STRUCT=KERNEL_STRUCT");
   for (auto& [name, layout] : partners) {
-    layout.title = std::format("host {} ({})", bare_name(layout.name), abi);
+    layout.title = formatted("host {} ({})", bare_name(layout.name), abi);
     // Four floats are as good as a float4, if they are in the same places.
     if (const StructLayout& kernels = *struct_named(structs, name);
         !layout.numbers.empty() && layout.numbers == kernels.numbers)
@@ -81,7 +80,7 @@ bool print_layouts(const std::vector<StructLayout>& layouts) {
   bool agree = true;
   for (const StructLayout& other : layouts) {
     const std::optional<std::string> difference = first_difference(layouts.front(), other);
-    if (difference) std::cout << std::format("  On {}, {}.\n", other.title, *difference);
+    if (difference) std::cout << formatted("  On {}, {}.\n", other.title, *difference);
     agree &= !difference;
   }
   if (agree && layouts.size() > 1) std::cout << "  All agree.\n";
@@ -108,15 +107,14 @@ ExitStatus layout_command(const CommandLine& line) {
   bool is_clean = true;
   bool has_measured = false;
   for (const DeviceInfo& device : select_devices(inventory, line.device)) {
-    std::cout << std::format("Device {}: {}\n", device.index, device_title(device));
+    std::cout << formatted("Device {}: {}\n", device.index, device_title(device));
     const DeviceLayouts measured =
         measure_layouts(device, probe, structs, options, {line.timeouts, 1});
     for (std::size_t i = 0; i < measured.layouts.size(); ++i)
       tables[i].push_back(measured.layouts[i]);
     if (measured.layouts.empty())
-      std::cout << printable(std::format("  {}: {}{}", name_of(measured.failure.status),
-                                         measured.failure.reason,
-                                         measured.failure.diagnosis.text()))
+      std::cout << printable(formatted("  {}: {}{}", name_of(measured.failure.status),
+                                       measured.failure.reason, measured.failure.diagnosis.text()))
                 << '\n';
     is_clean &= !is_finding(measured.failure.status);
     has_measured |= !measured.layouts.empty();

@@ -1,6 +1,5 @@
 // The commands that only list things.
 
-#include <format>
 #include <iostream>
 
 #include "harness/base/text.hpp"
@@ -22,8 +21,8 @@ ExitStatus devices_command(const CommandLine& line) {
               << '\n';
   } else {
     for (const DeviceInfo& device : inventory.devices) {
-      std::cout << std::format("{}: {}\n   {}\n", device.index, device_title(device),
-                               device_abilities(device));
+      std::cout << formatted("{}: {}\n   {}\n", device.index, device_title(device),
+                             device_abilities(device));
     }
     for (const std::string& name : inventory.empty_platforms)
       std::cout << "The platform " << printable(name) << " has no device.\n";

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <format>
 #include <iostream>
 
 #include "harness/base/text.hpp"
@@ -45,15 +44,15 @@ std::vector<Subject> subjects_of(const RunResults& run, const CommandLine& line)
   }
   if (!subjects.empty()) return subjects;
   if (blameless != nullptr && blameless->status == Status::Invalid)
-    throw UsageError(std::format(
+    throw UsageError(formatted(
         "{} is invalid, so the kernel is at fault and there is nothing to report to a vendor: {}",
         blameless->id, blameless->reason));
   if (blameless != nullptr)
     throw UsageError(
-        std::format("{} is not a finding; its status is {}", blameless->id, blameless->label()));
+        formatted("{} is not a finding; its status is {}", blameless->id, blameless->label()));
   if (line.paths.size() > 1)
-    throw UsageError(std::format("{} has no case {}{}", line.paths[0], line.paths[1],
-                                 line.device ? " on that device" : ""));
+    throw UsageError(formatted("{} has no case {}{}", line.paths[0], line.paths[1],
+                               line.device ? " on that device" : ""));
   return subjects;
 }
 
@@ -65,8 +64,8 @@ const DeviceInfo& installed_twin(const Inventory& inventory, const DeviceInfo& r
   const auto twin = std::ranges::max_element(inventory.devices, {}, likeness);
   if (twin == inventory.devices.end() || !std::get<0>(likeness(*twin)))
     throw std::runtime_error(
-        std::format("the device {} is not installed here, and a fault is shrunk on its device",
-                    device_title(recorded)));
+        formatted("the device {} is not installed here, and a fault is shrunk on its device",
+                  device_title(recorded)));
   return *twin;
 }
 
@@ -96,7 +95,7 @@ std::optional<ToolchainChoice> toolchain_for(const RunResults& run, const Comman
 }
 
 std::string folder_name(std::size_t number, const std::string& id) {
-  std::string name = std::format("{:02}-{}", number, id);
+  std::string name = formatted("{:02}-{}", number, id);
   std::ranges::replace_if(
       name, [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; }, '-');
   return name;
@@ -108,7 +107,7 @@ fs::path fresh_folder(const std::string& given) {
   if ((fs::exists(folder) && (!fs::is_directory(folder) || !fs::is_empty(folder))) ||
       fs::exists(folder.string() + ".tar.gz"))
     throw UsageError(
-        std::format("{} or its .tar.gz is already there; choose another --out folder", given));
+        formatted("{} or its .tar.gz is already there; choose another --out folder", given));
   return folder;
 }
 
@@ -138,7 +137,7 @@ ExitStatus repro_command(const CommandLine& line) {
   for (const auto& [recorded, finding] : subjects) {
     const DeviceInfo& device = installed_twin(inventory, recorded->device);
     const std::string name = folder_name(++number, finding->id);
-    std::cout << printable(std::format("{} on {}", finding->id, device_title(device))) << '\n'
+    std::cout << printable(formatted("{} on {}", finding->id, device_title(device))) << '\n'
               << std::flush;
     std::optional<BugReport> report =
         investigate({run, *recorded, *finding, device, inventory.devices, timeouts});
@@ -149,8 +148,8 @@ ExitStatus repro_command(const CommandLine& line) {
                : Confirmation{false, "The fault did not reproduce, so no bundle was written."};
     std::cout << "  " << confirmation.text << '\n';
     if (report)
-      std::cout << printable(std::format("  Wrote {0}/REPORT.md, and {0}.tar.gz",
-                                         fs::proximate(is_single ? out : out / name).string()))
+      std::cout << printable(formatted("  Wrote {0}/REPORT.md, and {0}.tar.gz",
+                                       fs::proximate(is_single ? out : out / name).string()))
                 << '\n';
     all_reproduced &= confirmation.reproduced;
   }

@@ -1,6 +1,5 @@
 // The commands that work on the results of earlier runs.
 
-#include <format>
 #include <iostream>
 #include <set>
 
@@ -24,7 +23,7 @@ namespace fs = std::filesystem;
 void write_and_print_reports(const fs::path& folder, const RunResults& run) {
   write_reports(folder, run);
   for (const DeviceResults& results : run.devices) {
-    std::cout << std::format("Device {}: {}\n", results.device.index, device_title(results.device));
+    std::cout << formatted("Device {}: {}\n", results.device.index, device_title(results.device));
     print_device_summary(std::cout, run.settings, results);
   }
   print_side_by_side(std::cout, run);
@@ -37,7 +36,7 @@ RunResults read_with_devices(const std::string& path, const std::optional<std::s
     return text && !matches(results.device, *text);
   });
   if (run.devices.empty())
-    throw UsageError(std::format("{} has no device that matches '{}'", path, text.value_or("")));
+    throw UsageError(formatted("{} has no device that matches '{}'", path, text.value_or("")));
   return run;
 }
 
@@ -82,9 +81,8 @@ ExitStatus merge_command(const CommandLine& line) {
 ExitStatus baseline_command(const CommandLine& line) {
   const RunResults run = read_with_devices(line.paths.front(), line.device);
   if (exit_status(run) == ExitStatus::CouldNotRun) {
-    throw UsageError(
-        std::format("{} cannot be a baseline: {}", line.paths.front(),
-                    run.problems.empty() ? "it checked nothing" : run.problems.front()));
+    throw UsageError(formatted("{} cannot be a baseline: {}", line.paths.front(),
+                               run.problems.empty() ? "it checked nothing" : run.problems.front()));
   }
   const fs::path file = line.out.value();
   Baseline baseline = fs::exists(file) ? read_baseline(file) : Baseline{};
@@ -105,9 +103,9 @@ ExitStatus compare_command(const CommandLine& line) {
   bool regressed = false;
   for (const DeviceResults& now : after.devices) {
     const DeviceResults* const old = counterpart(before, after, now);
-    std::cout << std::format("Old: {}\nNew: {}\n",
-                             old == nullptr ? "no such device" : device_title(old->device),
-                             device_title(now.device));
+    std::cout << formatted("Old: {}\nNew: {}\n",
+                           old == nullptr ? "no such device" : device_title(old->device),
+                           device_title(now.device));
     if (old == nullptr) continue;
     const Comparison changes = compare(*old, now, inputs);
     print_comparison(std::cout, changes, after.settings, now.device, line.all);

@@ -1,5 +1,4 @@
 #include <chrono>
-#include <format>
 #include <iostream>
 
 #include "harness/base/text.hpp"
@@ -22,8 +21,8 @@ RunResults new_run(const CommandLine& line, const Plan& plan) {
     selected += '\n' + offline->name + '\n' + offline->board;
   for (const Case& what : plan.cases) selected += '\n' + what.id();
   return {.version = CLGAUGE_VERSION,
-          .started = std::format("{:%FT%TZ}", std::chrono::floor<std::chrono::seconds>(
-                                                  std::chrono::system_clock::now())),
+          .started = formatted("{:%FT%TZ}", std::chrono::floor<std::chrono::seconds>(
+                                                std::chrono::system_clock::now())),
           .system = system_name(),
           .settings = {line.selection.suite, plan.inputs.samples, plan.inputs.seed,
                        line.selection.range.value_or(""), "", plan.inputs.search_seconds},
@@ -33,7 +32,7 @@ RunResults new_run(const CommandLine& line, const Plan& plan) {
 void continue_from(RunResults earlier, RunResults& run, const std::string& folder) {
   std::optional<std::string> difference = mismatch(earlier, run);
   if (!difference && earlier.shard != run.shard) difference = "another shard";
-  if (difference) throw UsageError(std::format("cannot resume {}: it has {}", folder, *difference));
+  if (difference) throw UsageError(formatted("cannot resume {}: it has {}", folder, *difference));
   run.started = earlier.started;
   for (std::size_t i = 0; i < run.devices.size(); ++i) {
     run.devices[i].cases = std::move(earlier.devices[i].cases);
@@ -50,7 +49,7 @@ void refuse_results_as_baseline(const std::filesystem::path& path, const Baselin
   };
   if (std::filesystem::exists(path / kResultsFile) &&
       std::ranges::none_of(run.devices, has_baseline))
-    throw UsageError(std::format(
+    throw UsageError(formatted(
         "{0} holds results, not baselines; make one with `clgauge baseline {0} --out known.txt`",
         shell_word(path.string())));
 }
@@ -99,7 +98,7 @@ RunResults perform_run(const CommandLine& line, Plan plan, const std::optional<C
   bool finished = true;
   for (std::size_t i = 0; i < run.devices.size(); ++i) {
     DeviceResults& results = run.devices[i];
-    std::cout << std::format("Device {}: {}\n", results.device.index, device_title(results.device))
+    std::cout << formatted("Device {}: {}\n", results.device.index, device_title(results.device))
               << std::flush;
     const Limits limits{line.timeouts, line.cores, run.settings.toolchain, line.host_only,
                         inventory.memory.at(results.device.index)};

@@ -1,7 +1,6 @@
 #include "harness/cli/user_kernel.hpp"
 
 #include <boost/algorithm/hex.hpp>
-#include <format>
 #include <iostream>
 #include <ranges>
 #include <sstream>
@@ -39,7 +38,7 @@ void read_data_files(KernelProbe& probe, const CommandLine& line, std::set<fs::p
     }
     const fs::path path = is_given ? fs::path(values.path) : kernel.parent_path() / values.path;
     if (const auto refusal = is_given ? std::nullopt : reach.refusal(path))
-      throw UsageError(std::format("an argument in {} reads {}", kernel.string(), *refusal));
+      throw UsageError(formatted("an argument in {} reads {}", kernel.string(), *refusal));
     probe.files[values.path] = boost::algorithm::hex(read_user_file(path, kLargestDataFile));
     taken.insert(shown_path(path));
   }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <format>
 #include <ranges>
 
 #include "harness/base/lists.hpp"
@@ -34,12 +33,11 @@ std::string integer_spelling(const Format& format, Bits bits) {
   const std::string_view suffix = format.bytes == kLong.bytes ? "L" : "";
   const bool narrow = format.bytes < kInt.bytes;
   const std::int64_t value = format.ordinal(bits);
-  if (narrow) return std::format("({}){}", format.name, value);
-  if (format.kind == Format::Kind::Unsigned) return std::format("{}U{}", bits, suffix);
+  if (narrow) return formatted("({}){}", format.name, value);
+  if (format.kind == Format::Kind::Unsigned) return formatted("{}U{}", bits, suffix);
   // The magnitude of the lowest value has no literal of its type.
-  if (format.value(bits) == format.limits().low)
-    return std::format("({}{} - 1)", value + 1, suffix);
-  return std::format("{}{}", value, suffix);
+  if (format.value(bits) == format.limits().low) return formatted("({}{} - 1)", value + 1, suffix);
+  return formatted("{}{}", value, suffix);
 }
 
 // The format that a literal for this operand has before it is converted.
@@ -54,16 +52,16 @@ std::string spelling(const CallRule& rule, std::size_t position, Bits bits) {
   const double value = type.decode(bits);
   // Nothing says which bits NAN has.
   if (std::isnan(value) && rule.overload().function->reads_nan_bits) {
-    return std::format("as_{}({})", type.name,
-                       integer_spelling(integer_format(type.bytes, Format::Kind::Unsigned), bits));
+    return formatted("as_{}({})", type.name,
+                     integer_spelling(integer_format(type.bytes, Format::Kind::Unsigned), bits));
   }
   const bool is_double = &type == &kDouble && std::isfinite(value);
   const bool needs_cast =
       &type != &kFloat && (!is_double || &written_format(rule, position) != &type);
-  const std::string cast = needs_cast ? std::format("({})", type.name) : "";
+  const std::string cast = needs_cast ? formatted("({})", type.name) : "";
   if (std::isnan(value)) return cast + "NAN";
   if (std::isinf(value)) return cast + (value < 0 ? "-INFINITY" : "INFINITY");
-  return std::format("{}{}{}", cast, hex_float(value), is_double ? "" : "f");
+  return formatted("{}{}{}", cast, hex_float(value), is_double ? "" : "f");
 }
 
 class LiteralSites {
@@ -221,7 +219,7 @@ std::string literal_text(const CallRule& rule, std::size_t position, const LaneO
     lanes.push_back(spelling(rule, position, operands[lane][position]));
   if (shape.lanes == 1) return lanes.front();
   if (std::ranges::count(lanes, lanes.front()) == std::ssize(lanes)) lanes.resize(1);
-  return std::format("({})({})", shape.name(), join(lanes, ", "));
+  return formatted("({})({})", shape.name(), join(lanes, ", "));
 }
 
 std::vector<CallSite> literal_sites(const CallInputs& inputs) {

@@ -1,7 +1,5 @@
 #include "harness/judge/builtin_result.hpp"
 
-#include <format>
-
 #include "harness/base/text.hpp"
 
 namespace clgauge {
@@ -90,13 +88,13 @@ class BuiltinResult {
     if (assessment_.suspicion != Reason::None) return;
     assessment_.suspicion = reason;
     const std::string_view unbounded = rule_.why_unbounded();
-    assessment_.why_suspect = std::format(
+    assessment_.why_suspect = formatted(
         "{}, but {}",
         unbounded.empty() ? std::string(kNoBound) + " for such large arguments"
                           : std::string(unbounded),
         reason == Reason::PlainlyWrong
             ? "the result is off by over 1% for " + counted(doubts.plainly_wrong, "moderate input")
-            : std::format(
+            : formatted(
                   "{} of {} everyday arguments give a result that fits another formula far better",
                   doubts.inexact, doubts.everyday));
     result_.worst = example(wrong.worst.value());
@@ -108,11 +106,11 @@ class BuiltinResult {
     if (tally_.beyond_bound == 0 || (rule_.binds() && !rule_.has_yardstick(0)))
       return std::string(why);
     const std::string excess = counted(tally_.beyond_bound, "result");
-    if (rule_.rules().empty()) return std::format("{}; {} beyond the usual bound", why, excess);
+    if (rule_.rules().empty()) return formatted("{}; {} beyond the usual bound", why, excess);
     const Rule& rule = rule_.rules()[0];
-    return why.empty() ? std::format("{} beyond {} ulp, where the derived form has no bound",
-                                     excess, rule.bound.ulps)
-                       : std::format("{}; {} not {}", why, excess, rule.bound_text());
+    return why.empty() ? formatted("{} beyond {} ulp, where the derived form has no bound", excess,
+                                   rule.bound.ulps)
+                       : formatted("{}; {} not {}", why, excess, rule.bound_text());
   }
 
   void explain_failure() {

@@ -1,10 +1,10 @@
 #include "harness/judge/diagnosis.hpp"
 
 #include <algorithm>
-#include <format>
 #include <set>
 
 #include "harness/judge/suspicion.hpp"
+#include "reference/formatting.hpp"
 
 namespace clgauge {
 namespace {
@@ -285,12 +285,12 @@ Diagnosis diagnose_input_range(const Overload& overload, const Failures& failure
     if (share >= narrowest) return;
     narrowest = share;
     const auto number = [&](Real value) {
-      return std::format("{:.{}g}", static_cast<double>(value), &format == &kDouble ? 17 : 10);
+      return formatted("{:.{}g}", static_cast<double>(value), &format == &kDouble ? 17 : 10);
     };
     found.cause = Cause::InputRange;
-    found.subject = range.low == range.high ? std::format("{} is {}", subject, number(range.low))
-                                            : std::format("{} is in [{}, {}]", subject,
-                                                          number(range.low), number(range.high));
+    found.subject = range.low == range.high ? formatted("{} is {}", subject, number(range.low))
+                                            : formatted("{} is in [{}, {}]", subject,
+                                                        number(range.low), number(range.high));
   };
   for (std::size_t i = 0; i < overload.operands.size(); ++i) {
     const Format& format = overload.function->operand_format(i, *overload.type);

@@ -1,7 +1,5 @@
 #include "harness/judge/example.hpp"
 
-#include <format>
-
 #include "harness/inputs/literals.hpp"
 #include "reference/formatting.hpp"
 
@@ -13,14 +11,14 @@ std::vector<std::string> bit_texts(const Overload& overload, const Operands& ope
   std::vector<std::string> texts;
   texts.reserve(overload.operands.size());
   for (std::size_t i = 0; i < overload.operands.size(); ++i)
-    texts.push_back(std::format("0x{:0{}x}", operands[i], 2 * overload.operands[i].format->bytes));
+    texts.push_back(formatted("0x{:0{}x}", operands[i], 2 * overload.operands[i].format->bytes));
   return texts;
 }
 
 }  // namespace
 
 std::string value_text(const Format& format, Real value) {
-  if (format.is_integer()) return std::format("{}", static_cast<__int128_t>(value));
+  if (format.is_integer()) return formatted("{}", static_cast<__int128_t>(value));
   return std::isnan(value) ? "nan" : hex_float(static_cast<double>(value));
 }
 

@@ -1,8 +1,9 @@
 #include "harness/judge/symptom_map.hpp"
 
 #include <algorithm>
-#include <format>
 #include <numbers>
+
+#include "reference/formatting.hpp"
 
 namespace clgauge {
 
@@ -71,7 +72,7 @@ std::vector<PlacedSymptom> SymptomMap::list(std::string_view prefix) const {
   all.reserve(cells_.size());
   for (const auto& [key, cell] : cells_) {
     all.push_back(
-        {std::format("{}{}{}", prefix, key.result == 1 ? "second " : "", name_of(key.symptom)),
+        {formatted("{}{}{}", prefix, key.result == 1 ? "second " : "", name_of(key.symptom)),
          key.argument == kMaxArity
              ? Place{}
              : Place{Place::Axis::Argument, {"xyz"[key.argument]}, key.zone, key.zone},

@@ -1,7 +1,6 @@
 #include "harness/judge/yardstick.hpp"
 
 #include <algorithm>
-#include <format>
 
 #include "harness/judge/conclusion.hpp"
 

@@ -1,10 +1,10 @@
 #include "harness/launch/builder.hpp"
 
-#include <format>
 #include <ranges>
 #include <utility>
 
 #include "harness/base/lists.hpp"
+#include "reference/formatting.hpp"
 
 namespace clgauge {
 
@@ -20,9 +20,9 @@ Builder::Builder(Session& session, Tasks tasks)
   }
   CaseResult result = ended(Reason::OptionAccepted, duty_.reason + ", yet the build succeeded");
   result.checked = result.failed = 1;
-  result.rule = std::format(
-      "a build with {} must fail on a device without the capability (OpenCL API 5.8.6.2)",
-      kCorrectlyRoundedOption);
+  result.rule =
+      formatted("a build with {} must fail on a device without the capability (OpenCL API 5.8.6.2)",
+                kCorrectlyRoundedOption);
   refuse(result);
 }
 
@@ -58,8 +58,8 @@ bool Builder::build_together(std::span<const ProgramPart> parts, std::vector<Bui
   const bool first_builds = build_together(parts.first(parts.size() / 2), builds);
   if (build_together(parts.subspan(parts.size() / 2), builds) && first_builds) {
     session_.parent.send(
-        Note{std::format("{} kernels from {} on built in two halves, but not together: {}",
-                         parts.size(), whole.tasks.front()->what.id(), build.error)});
+        Note{formatted("{} kernels from {} on built in two halves, but not together: {}",
+                       parts.size(), whole.tasks.front()->what.id(), build.error)});
   }
   return false;
 }

@@ -1,8 +1,9 @@
 #include "harness/launch/launcher.hpp"
 
 #include <algorithm>
-#include <format>
 #include <utility>
+
+#include "reference/formatting.hpp"
 
 namespace clgauge {
 namespace {
@@ -49,8 +50,8 @@ std::optional<std::string> exceeded_limit(const DeviceLimits& limits, const Kern
                                           std::array<std::size_t, 4> variables) {
   if (volume(launch.local) > kernel.largest_group ||
       !std::ranges::equal(launch.local, limits.largest_sides, std::less_equal()))
-    return std::format("the device cannot run this kernel in work-groups of {}",
-                       volume(launch.local));
+    return formatted("the device cannot run this kernel in work-groups of {}",
+                     volume(launch.local));
   const auto bytes_in = [&](Space space) -> std::size_t& {
     return variables.at(static_cast<std::size_t>(space));
   };

@@ -1,11 +1,11 @@
 #include "harness/layout/device_layout.hpp"
 
 #include <boost/algorithm/string/replace.hpp>
-#include <format>
 
 #include "harness/base/embedded.hpp"
 #include "harness/cases/kernel/kernel_verdict.hpp"
 #include "harness/cases/kernel/model.hpp"
+#include "reference/formatting.hpp"
 
 namespace clgauge {
 namespace {
@@ -21,7 +21,7 @@ CaseResult ask(const DeviceInfo& device, const KernelProbe& kernel,
                const Limits& limits) {
   std::string statements;
   for (std::size_t i = 0; i < measurements.size(); ++i)
-    statements += std::format("  numbers[{}] = {};\n", i, measurements[i].expression);
+    statements += formatted("  numbers[{}] = {};\n", i, measurements[i].expression);
   KernelProbe probe{
       .name = "layout",
       .source = kernel.source + boost::replace_first_copy(
@@ -29,7 +29,7 @@ CaseResult ask(const DeviceInfo& device, const KernelProbe& kernel,
                                     "$MEASUREMENTS", statements),
       .kernel = "clgauge_layout",
       .global = {1},
-      .arguments = {std::format("numbers[{}]=out", measurements.size()), "room[1]=out"},
+      .arguments = {formatted("numbers[{}]=out", measurements.size()), "room[1]=out"},
       .device_macros = kernel.device_macros};
   translate_for(probe, device.capabilities, options, recorded_macros(probe, device, options));
   CaseResult answer = ended(Reason::Undecided, "");
@@ -53,13 +53,13 @@ DeviceLayouts measure_layouts(const DeviceInfo& device, const KernelProbe& kerne
   std::vector<StructLayout> measured = structs;
   std::vector<Measurement> measurements;
   for (StructLayout& layout : measured) {
-    layout.title = std::format("device {}", device.index);
-    measurements.push_back({std::format("CLGAUGE_SIZE({})", layout.name), &layout.size});
+    layout.title = formatted("device {}", device.index);
+    measurements.push_back({formatted("CLGAUGE_SIZE({})", layout.name), &layout.size});
     for (PlacedField& field : layout.fields) {
       measurements.push_back(
-          {std::format("CLGAUGE_OFFSET({}, {})", layout.name, field.path), &field.offset});
+          {formatted("CLGAUGE_OFFSET({}, {})", layout.name, field.path), &field.offset});
       measurements.push_back(
-          {std::format("CLGAUGE_FIELD_SIZE({}, {})", layout.name, field.path), &field.size});
+          {formatted("CLGAUGE_FIELD_SIZE({}, {})", layout.name, field.path), &field.size});
     }
   }
   for (std::span<const Measurement> rest = measurements; !rest.empty();) {

@@ -1,8 +1,6 @@
 #include "harness/layout/host_layout.hpp"
 
 #include <boost/algorithm/string.hpp>
-#include <format>
-#include <regex>
 
 #include "harness/base/errors.hpp"
 #include "harness/base/text.hpp"
@@ -19,7 +17,6 @@ namespace fs = std::filesystem;
 // a stand-in, which is empty unless it is one of those that set the packing.
 void write_stand_ins(const std::string& source, std::vector<std::string> words,
                      const fs::path& folder) {
-  static const std::regex pushes(R"(pshpack(1|2|4|8|16)\.h)");
   words.insert(words.end(), {"-M", "-MG", "-w"});
   // Those that it found have absolute paths, in which a backslash escapes each space.
   const std::string rule = boost::erase_all_copy(invoke_clang(source, words).output, "\\ ");
@@ -30,8 +27,10 @@ void write_stand_ins(const std::string& source, std::vector<std::string> words,
       continue;
     const std::string lower = lowercase(name.filename().string());
     std::string text = lower == "poppack.h" ? "#pragma pack(pop)\n" : "";
-    if (std::smatch packing; std::regex_match(lower, packing, pushes))
-      text = std::format("#pragma pack(push, {})\n", packing.str(1));
+    for (const int bytes : {1, 2, 4, 8, 16}) {
+      if (lower == formatted("pshpack{}.h", bytes))
+        text = formatted("#pragma pack(push, {})\n", bytes);
+    }
     fs::create_directories((folder / name).parent_path());
     write_file(folder / name, text);
   }
@@ -69,7 +68,7 @@ std::vector<StructLayout> host_structs(const fs::path& header, HostAbi abi,
         "#include <stddef.h>\n#include <stdint.h>\n#include <CL/cl_platform.h>\n" + source, words);
   if (translation.code.empty())
     throw UsageError(
-        std::format("{} does not compile:\n{}", header.string(), trimmed(translation.errors)));
+        formatted("{} does not compile:\n{}", header.string(), trimmed(translation.errors)));
   return structs_in(translation, [](const std::string& /*file*/) { return true; });
 }
 

@@ -1,9 +1,9 @@
 #include "harness/layout/layout.hpp"
 
 #include <algorithm>
-#include <format>
 
 #include "reference/evaluator/debug_info.hpp"
+#include "reference/formatting.hpp"
 
 namespace clgauge {
 namespace {
@@ -66,7 +66,7 @@ std::vector<StructLayout> structs_in(const Translation& translation,
     if (type->size > evaluator::kLargestElement) continue;
     for (const evaluator::Leaf& leaf : evaluator::leaves_of(*type))
       layout.numbers +=
-          std::format("{}+{}:{} ", leaf.offset, leaf.scalar.bytes(), is_float_or_double(leaf));
+          formatted("{}+{}:{} ", leaf.offset, leaf.scalar.bytes(), is_float_or_double(leaf));
   }
   return layouts;
 }
@@ -76,19 +76,19 @@ std::optional<std::string> first_difference(const StructLayout& reference,
   const std::vector<const PlacedField*> twins = counterparts(reference, other);
   for (std::size_t i = 0; i < twins.size(); ++i) {
     const PlacedField& field = reference.fields[i];
-    const std::string start = std::format("the first field that differs is {}: ", field.path);
+    const std::string start = formatted("the first field that differs is {}: ", field.path);
     if (twins[i] == nullptr) return start + "it is missing";
     if (twins[i]->offset != field.offset)
-      return start + std::format("it is at {}, but at {} by the specification", twins[i]->offset,
-                                 field.offset);
+      return start + formatted("it is at {}, but at {} by the specification", twins[i]->offset,
+                               field.offset);
     if (twins[i]->size != field.size)
-      return start + std::format("it takes {} bytes, but {} by the specification", twins[i]->size,
-                                 field.size);
+      return start + formatted("it takes {} bytes, but {} by the specification", twins[i]->size,
+                               field.size);
     if (twins[i]->floating != field.floating)
-      return start + std::format("it is {}, but {} in the kernel", twins[i]->type, field.type);
+      return start + formatted("it is {}, but {} in the kernel", twins[i]->type, field.type);
   }
   if (other.size == reference.size) return std::nullopt;
-  return std::format(
+  return formatted(
       "the fields agree, but the size is {}, and {} by the specification, so arrays differ from "
       "their second element on",
       other.size, reference.size);
@@ -98,13 +98,13 @@ std::string layout_table(const std::vector<StructLayout>& layouts) {
   const StructLayout& reference = layouts.front();
   std::vector<std::string> rows{reference.name};
   for (const PlacedField& field : reference.fields)
-    rows.push_back(std::format("  {} {}", field.type, field.path));
+    rows.push_back(formatted("  {} {}", field.type, field.path));
   rows.emplace_back("  size");
   const std::size_t width = std::ranges::max_element(rows, {}, &std::string::size)->size();
   for (std::string& row : rows) row.resize(width, ' ');
   for (const StructLayout& layout : layouts) {
     const auto add = [&](std::string& row, const std::string& cell) {
-      row += std::format("{:>{}}", cell, std::max<std::size_t>(layout.title.size(), 5) + 2);
+      row += formatted("{:>{}}", cell, std::max<std::size_t>(layout.title.size(), 5) + 2);
     };
     add(rows.front(), layout.title);
     const std::vector<const PlacedField*> twins = counterparts(reference, layout);

@@ -1,14 +1,15 @@
 #include "harness/model/case.hpp"
 
 #include <algorithm>
-#include <format>
+
+#include "reference/formatting.hpp"
 
 namespace clgauge {
 
 std::string Case::id() const {
   const std::string_view first = kKindNames.at(static_cast<std::size_t>(kind));
-  if (is_whole_kernel()) return std::format("{}/{}/{}", first, kernel, flags);
-  return std::format("{}/{}/{}/{}", first, function->name, ValueShape{type, width}.name(), flags);
+  if (is_whole_kernel()) return formatted("{}/{}/{}", first, kernel, flags);
+  return formatted("{}/{}/{}/{}", first, function->name, ValueShape{type, width}.name(), flags);
 }
 
 bool Case::exists() const {
@@ -23,8 +24,8 @@ std::string_view family_of(const Function& function, const Format& type) {
 }
 
 std::string Case::kernel_name() const {
-  std::string name = std::format("{}_{}_{}{}", kind == CaseKind::Literal ? "literal" : "probe",
-                                 function->name, type->name, width);
+  std::string name = formatted("{}_{}_{}{}", kind == CaseKind::Literal ? "literal" : "probe",
+                               function->name, type->name, width);
   std::ranges::replace(name, '.', '_');
   return name;
 }

@@ -1,7 +1,8 @@
 #include "harness/model/diagnosis.hpp"
 
 #include <array>
-#include <format>
+
+#include "reference/formatting.hpp"
 
 namespace clgauge {
 namespace {
@@ -46,11 +47,11 @@ std::vector<std::string_view> cause_names() {
 
 std::string Diagnosis::text() const {
   if (!recorded.empty()) return recorded;
-  std::string words = std::vformat(kCauses.at(static_cast<std::size_t>(cause)).words,
-                                   std::make_format_args(subject));
+  std::string words =
+      vformatted(kCauses.at(static_cast<std::size_t>(cause)).words, std::make_format_args(subject));
   if (!place.empty()) words += " (" + place + ")";
   if (has_exceptions) words += ", with some exceptions";
-  if (lane) words += std::format("{}only lane {} is wrong", words.empty() ? "" : "; ", *lane);
+  if (lane) words += formatted("{}only lane {} is wrong", words.empty() ? "" : "; ", *lane);
   if (words.empty() && (only_literals || !company.empty())) words = "results are wrong";
   if (only_literals) words.insert(0, "for literals only, ");
   if (!company.empty()) words += "; only in one kernel with " + company;

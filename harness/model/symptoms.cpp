@@ -4,7 +4,6 @@
 #include <array>
 #include <bit>
 #include <charconv>
-#include <format>
 #include <limits>
 
 #include "harness/base/text.hpp"
@@ -41,7 +40,7 @@ std::string zone_edge_text(std::int64_t zone, bool upper) {
   if (zone == 0 || zone == kInfiniteZone) return zone == 0 ? "0" : "inf";
   const int exponent = kZoneEdges.at(upper ? zone : zone - 1);
   return exponent >= -2 && exponent <= 12 ? decimal_text(std::ldexp(1.0, exponent))
-                                          : std::format("2^{}", exponent);
+                                          : formatted("2^{}", exponent);
 }
 
 // An edge belongs to the zone that lies inside the range.
@@ -85,7 +84,7 @@ std::string place_text(const Place& place) {
   const std::string end =
       is_argument ? zone_edge_text(place.last, true) : std::to_string(place.last);
   if (end != range) range += ".." + end;
-  return is_argument ? place.name + "=" + range : std::format("{}[{}]", place.name, range);
+  return is_argument ? place.name + "=" + range : formatted("{}[{}]", place.name, range);
 }
 
 std::optional<Place> parse_place(const std::string& text) {

@@ -1,7 +1,6 @@
 #include "harness/plan/case_names.hpp"
 
 #include <algorithm>
-#include <format>
 #include <ranges>
 
 #include "harness/base/errors.hpp"
@@ -21,7 +20,7 @@ auto find_name(const Names& names, std::string_view name, std::string_view what)
   if (found != names.end()) return found;
   std::vector<std::string> known;
   for (const std::string_view each : names) add_if_new(known, std::string(each));
-  throw UsageError(std::format("unknown {} '{}'; {}", what, name, suggestion(lower, known)));
+  throw UsageError(formatted("unknown {} '{}'; {}", what, name, suggestion(lower, known)));
 }
 
 }  // namespace
@@ -31,11 +30,11 @@ Case parse_case_id(std::string_view id) {
   if (parts.size() == 3 && parts[0] == "kernel" && !is_glob(id)) {
     const std::vector<std::string> kernels = parse_kernels(parts[1]);
     if (kernels.size() > 1)
-      throw UsageError(std::format("'{}' is several cases; give --kernel {}", id, parts[1]));
+      throw UsageError(formatted("'{}' is several cases; give --kernel {}", id, parts[1]));
     return Case::of_kernel(CaseKind::Kernel, kernels.front(), parse_flag_set(parts[2]));
   }
   if (parts.size() != 4 || (parts[0] != "builtin" && parts[0] != "literal") || is_glob(id)) {
-    throw UsageError(std::format("'{}' is not a case id like builtin/cos/float4/fast-relaxed", id));
+    throw UsageError(formatted("'{}' is not a case id like builtin/cos/float4/fast-relaxed", id));
   }
   const std::size_t digits = std::min(parts[2].find_first_of("0123456789"), parts[2].size());
   Case parsed{parse_functions(parts[1]).front(), parse_type(parts[2].substr(0, digits)),
@@ -45,7 +44,7 @@ Case parse_case_id(std::string_view id) {
     if (row->name == parsed.function->name && row->has_type(*parsed.type)) parsed.function = row;
   }
   if (!find_overload(*parsed.function, *parsed.type, parsed.width))
-    throw UsageError(std::format("{} has no {} overload", parts[1], parts[2]));
+    throw UsageError(formatted("{} has no {} overload", parts[1], parts[2]));
   if (!parsed.exists()) throw UsageError(parts[1] + " has no operand that could be a literal");
   return parsed;
 }
@@ -63,7 +62,7 @@ std::vector<const Function*> parse_functions(std::string_view name) {
   if (!found.empty()) return found;
   std::vector<std::string> known;
   std::ranges::transform(rows, std::back_inserter(known), &Function::name);
-  throw UsageError(std::format("unknown function '{}'; {}", name, suggestion(glob, known)));
+  throw UsageError(formatted("unknown function '{}'; {}", name, suggestion(glob, known)));
 }
 
 const Format* parse_type(std::string_view name) {
@@ -73,19 +72,19 @@ const Format* parse_type(std::string_view name) {
     if (type->name == lower) return type;
     if (lower.starts_with(type->name) &&
         lower.find_first_not_of("0123456789", type->name.size()) == std::string::npos) {
-      throw UsageError(std::format("unknown type '{}'; give {} as the type and {} as the width",
-                                   name, type->name, lower.substr(type->name.size())));
+      throw UsageError(formatted("unknown type '{}'; give {} as the type and {} as the width", name,
+                                 type->name, lower.substr(type->name.size())));
     }
     known.emplace_back(type->name);
   }
-  throw UsageError(std::format("unknown type '{}'; {}", name, suggestion(lower, known)));
+  throw UsageError(formatted("unknown type '{}'; {}", name, suggestion(lower, known)));
 }
 
 std::size_t parse_width(std::string_view text) {
   for (const std::size_t width : kWidths) {
     if (text == std::to_string(width)) return width;
   }
-  throw UsageError(std::format("unknown width '{}'; choose from {}", text, join(kWidths, ", ")));
+  throw UsageError(formatted("unknown width '{}'; choose from {}", text, join(kWidths, ", ")));
 }
 
 std::string_view parse_family(std::string_view name) {

@@ -1,7 +1,6 @@
 #include "harness/plan/flag_sets.hpp"
 
 #include <algorithm>
-#include <format>
 
 #include "harness/base/errors.hpp"
 #include "harness/base/text.hpp"
@@ -38,12 +37,12 @@ bool is_short_correctly_rounded(std::string_view word) {
 
 std::string advice_on(const std::string& part) {
   if (is_short_correctly_rounded(part)) {
-    return std::format("the flag set is 'correctly-rounded', for {}", kCorrectlyRoundedOption);
+    return formatted("the flag set is 'correctly-rounded', for {}", kCorrectlyRoundedOption);
   }
   std::vector<std::string> known;
   for (const FlagSet& set : kFlagSets) {
     if (!part.empty() && set.option.ends_with(part))
-      return std::format("did you mean '{}'?", set.name);
+      return formatted("did you mean '{}'?", set.name);
     known.emplace_back(set.name);
   }
   return part.starts_with('-') ? "raw build options go in --options" : suggestion(part, known);
@@ -56,7 +55,7 @@ std::string parse_flag_set(std::string_view name) {
   if (parts.size() == 1 && parts.front() == kCustomFlags) return parts.front();
   for (const std::string& part : parts) {
     if (std::ranges::find(kFlagSets, part, &FlagSet::name) == kFlagSets.end()) {
-      throw UsageError(std::format("unknown flag set '{}'; {}", part, advice_on(part)));
+      throw UsageError(formatted("unknown flag set '{}'; {}", part, advice_on(part)));
     }
   }
   return join(parts, "+");
@@ -66,7 +65,7 @@ void check_custom_options(std::string_view options) {
   for (const std::string& word : BuildOptions::parse(options).unknown) {
     if (word.starts_with("-cl-") && is_short_correctly_rounded(word)) {
       throw UsageError(
-          std::format("there is no option {}; its full name is {}", word, kCorrectlyRoundedOption));
+          formatted("there is no option {}; its full name is {}", word, kCorrectlyRoundedOption));
     }
   }
 }

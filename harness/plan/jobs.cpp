@@ -1,9 +1,9 @@
 #include "harness/plan/jobs.hpp"
 
 #include <algorithm>
-#include <format>
 
 #include "harness/plan/flag_sets.hpp"
+#include "reference/formatting.hpp"
 
 namespace clgauge {
 namespace {
@@ -51,8 +51,8 @@ std::optional<std::string> reason_to_skip(const Task& task, const Capabilities& 
   const Overload overload = task.what.overload();
   for (const Format* type : {&kHalf, &kDouble}) {
     if (overload.computes_in(*type) && !device.may_have(*type)) {
-      return std::format("the device has no {} ({})", type->name,
-                         type == &kHalf ? "cl_khr_fp16" : "cl_khr_fp64");
+      return formatted("the device has no {} ({})", type->name,
+                       type == &kHalf ? "cl_khr_fp16" : "cl_khr_fp64");
     }
   }
   const Version needed = overload.since();
@@ -68,7 +68,7 @@ std::optional<std::string> why_redundant(const Task& task, const Plan& plan,
   const Admission duty = admission(device, options);
   if (duty.duty == Admission::Duty::MustRefuse && !task.what.is_whole_kernel() &&
       task.what.id() != plan.refusal_case)
-    return std::format("{}; {} checks that it refuses the option", duty.reason, plan.refusal_case);
+    return formatted("{}; {} checks that it refuses the option", duty.reason, plan.refusal_case);
   if (device.from_spirv && options.single_constants &&
       (task.what.is_whole_kernel() || has_unsuffixed_literal(task.what)))
     return "-cl-single-precision-constant does not apply to SPIR-V (OpenCL API 5.8.6.2)";

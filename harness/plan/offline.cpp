@@ -1,7 +1,6 @@
 #include "harness/plan/offline.hpp"
 
 #include <algorithm>
-#include <format>
 #include <iostream>
 
 #include "harness/base/embedded.hpp"
@@ -36,8 +35,8 @@ Offline::Offline(const ToolchainChoice& choice, Plan& plan, std::size_t cases_pe
   if (choice.name.empty() && folder.is_empty())
     throw UsageError(choice.images + " holds no images; `clgauge build` makes them");
   if (choice.name.empty() && !choice.board.empty() && choice.board != folder.board())
-    throw UsageError(std::format("the images in {} are for the board '{}', not '{}'", choice.images,
-                                 folder.board(), choice.board));
+    throw UsageError(formatted("the images in {} are for the board '{}', not '{}'", choice.images,
+                               folder.board(), choice.board));
   target_ = choice.name.empty() ? folder.target() : Toolchain::load(choice).target();
   plan.language = target_.language;
   std::vector<Task> tasks;
@@ -62,8 +61,8 @@ std::optional<std::string> Offline::prepare(Task& task, const DeviceInfo& device
     return lowercase(device.platform).contains(lowercase(part));
   };
   if (!target_.platforms.empty() && std::ranges::none_of(target_.platforms, is_named))
-    return std::format("the toolchain's images are for a platform named {}",
-                       join(target_.platforms, " or "));
+    return formatted("the toolchain's images are for a platform named {}",
+                     join(target_.platforms, " or "));
   // An offline compiler cannot know what the device lacks.
   if (const Admission duty = admission(device.capabilities, BuildOptions::parse(task.options));
       duty.duty == Admission::Duty::MustRefuse)

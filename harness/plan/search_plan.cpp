@@ -1,7 +1,6 @@
 #include "harness/plan/search_plan.hpp"
 
 #include <algorithm>
-#include <format>
 
 #include "harness/base/errors.hpp"
 #include "harness/base/lists.hpp"
@@ -33,8 +32,8 @@ void plan_search(Plan& plan, const Selection& selection) {
   InputSettings& settings = plan.inputs;
   settings.search_seconds = parse_real(*selection.search);
   if (!(settings.search_seconds > 0 && settings.search_seconds <= kLongestSearch)) {
-    throw UsageError(std::format("--search must be above 0 and at most {:.0f} seconds, not '{}'",
-                                 kLongestSearch, *selection.search));
+    throw UsageError(formatted("--search must be above 0 and at most {:.0f} seconds, not '{}'",
+                               kLongestSearch, *selection.search));
   }
   if (std::ranges::none_of(plan.cases, &Case::is_swept)) {
     throw UsageError(

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <format>
 #include <ranges>
 
 #include "harness/base/errors.hpp"
@@ -159,7 +158,7 @@ std::vector<Case> cases_of(const Suite& suite, const Matrix& wanted,
     add_cases(cases, std::move(matrices), wanted);
   }
   if (cases.empty() && !has_one)
-    throw UsageError(std::format("the suite {} has none of those functions", suite_name));
+    throw UsageError(formatted("the suite {} has none of those functions", suite_name));
   if (!cases.empty() || !wanted.types.empty()) return cases;
   // What was named exists only in types that the suite lacks, as most constants do.
   Matrix in_any_type = wanted;
@@ -188,7 +187,7 @@ std::vector<Case> matching(const std::vector<Case>& cases, const std::vector<std
     }
     if (matches.size() == before) {
       throw UsageError(
-          std::format("no selected case matches '{}'; `clgauge list` shows them", pattern));
+          formatted("no selected case matches '{}'; `clgauge list` shows them", pattern));
     }
   }
   return matches;
@@ -211,7 +210,7 @@ std::array<double, 2> parse_range(const std::string& text) {
                          parse_real(ends.back())};
   if (!(range[0] <= range[1])) {
     throw UsageError(
-        std::format("--range '{}' is not LO:HI with LO <= HI, such as -1:1 or 0x1p-10:inf", text));
+        formatted("--range '{}' is not LO:HI with LO <= HI, such as -1:1 or 0x1p-10:inf", text));
   }
   return range;
 }

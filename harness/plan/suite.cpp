@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <format>
 
 #include "harness/base/embedded.hpp"
 #include "harness/base/errors.hpp"
@@ -123,8 +122,8 @@ Suite load_suite(const std::string& name_or_path) {
   if (name_or_path.find_first_of("./") == std::string::npos &&
       !std::filesystem::exists(name_or_path)) {
     throw UsageError(
-        std::format("unknown suite '{}', and no such file; {}", name_or_path,
-                    suggestion(name_or_path, {"smoke", "nightly", "exhaustive", "fpga"})));
+        formatted("unknown suite '{}', and no such file; {}", name_or_path,
+                  suggestion(name_or_path, {"smoke", "nightly", "exhaustive", "fpga"})));
   }
   return parse_suite(read_user_file(name_or_path, kLargestSuiteFile), name_or_path);
 }

@@ -1,7 +1,6 @@
 #include "harness/qualify/baseline.hpp"
 
 #include <algorithm>
-#include <format>
 #include <sstream>
 #include <utility>
 
@@ -42,7 +41,7 @@ void read_measure(Expectation& expectation, const std::string& word) {
     expectation.ulp = parse_real(sides[1]);
   } else {
     throw UsageError(
-        std::format("'{:.40}' is neither failed=N/M nor ulp=X; start a note with #", word));
+        formatted("'{:.40}' is neither failed=N/M nor ulp=X; start a note with #", word));
   }
 }
 
@@ -82,7 +81,7 @@ class BaselineReader {
     if (keyword != "format")
       throw UsageError("a baseline is UTF-8 text that starts with `format 1` or `format 2`");
     if (!std::ranges::contains(kFormats, version))
-      throw UsageError(std::format("format {:.40} needs a newer clgauge", version));
+      throw UsageError(formatted("format {:.40} needs a newer clgauge", version));
     has_format_ = true;
     baseline_.comments = std::exchange(comments_, "");
   }
@@ -100,7 +99,7 @@ class BaselineReader {
       *field->second = value;
     } else {
       throw UsageError(
-          std::format("unknown keyword '{:.40}'; {}", keyword, suggestion(keyword, kKinds)));
+          formatted("unknown keyword '{:.40}'; {}", keyword, suggestion(keyword, kKinds)));
     }
   }
 
@@ -186,9 +185,9 @@ class BaselineReader {
 };
 
 std::string entry_line(const std::string& pattern, const Expectation& expectation) {
-  std::string line = std::format("{:8}{}", expectation.kind, pattern);
+  std::string line = formatted("{:8}{}", expectation.kind, pattern);
   if (const auto& counts = expectation.failed_of_checked)
-    line += std::format(" failed={}/{}", (*counts)[0], (*counts)[1]);
+    line += formatted(" failed={}/{}", (*counts)[0], (*counts)[1]);
   if (expectation.ulp) line += " ulp=" + decimal_text(*expectation.ulp);
   if (!expectation.note.empty()) line += "  # " + expectation.note;
   for (const std::string& text : symptom_texts(expectation.symptoms)) line += "\n  with " + text;
@@ -251,7 +250,7 @@ Baseline parse_baseline(std::string_view text, const std::string& origin) {
     for (std::string line; ++number, std::getline(lines, line);) reader.read_line(trimmed(line));
     return reader.finish();
   } catch (const UsageError& error) {
-    throw UsageError(std::format("{}:{}: {}", origin, number, error.what()));
+    throw UsageError(formatted("{}:{}: {}", origin, number, error.what()));
   }
 }
 
@@ -260,21 +259,21 @@ Baseline read_baseline(const std::filesystem::path& file) {
 }
 
 std::string baseline_text(const Baseline& baseline) {
-  std::string text = std::format("{}format {}\n", baseline.comments, kFormats.back());
+  std::string text = formatted("{}format {}\n", baseline.comments, kFormats.back());
   for (const DeviceBaseline& section : baseline.sections) {
-    text += std::format("\n{}platform {}\n", section.comments, section.platform);
-    for (const std::string& device : section.devices) text += std::format("device   {}\n", device);
-    text += std::format("driver   {}\nsuite    {}\ninputs   {}\n{}", section.driver, section.suite,
-                        section.inputs, entries_text(section));
+    text += formatted("\n{}platform {}\n", section.comments, section.platform);
+    for (const std::string& device : section.devices) text += formatted("device   {}\n", device);
+    text += formatted("driver   {}\nsuite    {}\ninputs   {}\n{}", section.driver, section.suite,
+                      section.inputs, entries_text(section));
   }
   return text + baseline.closing_comments;
 }
 
 std::string inputs_text(const RerunSettings& settings) {
   return printable(
-      std::format("samples={} seed={}{}{}{}", settings.samples, settings.seed,
-                  settings.range.empty() ? "" : " range=", settings.range,
-                  settings.search > 0 ? " search=" + decimal_text(settings.search) : ""));
+      formatted("samples={} seed={}{}{}{}", settings.samples, settings.seed,
+                settings.range.empty() ? "" : " range=", settings.range,
+                settings.search > 0 ? " search=" + decimal_text(settings.search) : ""));
 }
 
 InputsMatch match_inputs(const std::string& earlier, const std::string& later) {

@@ -1,6 +1,5 @@
 #include "harness/qualify/braces.hpp"
 
-#include <format>
 #include <map>
 #include <utility>
 
@@ -23,7 +22,7 @@ std::vector<std::string> fold_part(const std::vector<std::string>& patterns, std
   for (const auto& [common, values] : alternatives) {
     std::vector<std::string> parts = common;
     if (part < parts.size())
-      parts[part] = values.size() == 1 ? values.front() : std::format("{{{}}}", join(values, ","));
+      parts[part] = values.size() == 1 ? values.front() : formatted("{{{}}}", join(values, ","));
     folded.push_back(join(parts, "/"));
   }
   return folded;

@@ -1,7 +1,6 @@
 #include "harness/qualify/expectations.hpp"
 
 #include <algorithm>
-#include <format>
 #include <set>
 
 #include "harness/base/text.hpp"
@@ -21,9 +20,9 @@ bool is_finding(const Expectation& expected) {
 
 // Four digits are enough to read, and the last one must not make the same error look worse.
 double rounded_up(double ulp) {
-  const double nearest = parse_real(std::format("{:.4g}", ulp));
+  const double nearest = parse_real(formatted("{:.4g}", ulp));
   return nearest >= ulp ? nearest
-                        : parse_real(std::format(
+                        : parse_real(formatted(
                               "{:.4g}", ulp + 0.5 * std::pow(10, std::floor(std::log10(ulp)) - 3)));
 }
 
@@ -78,7 +77,7 @@ void update_section(DeviceBaseline& section, const DeviceResults& results,
     if (!is_checked(result.status)) {
       if (is_annotated && !result.is_redundant())
         section.comments +=
-            std::format("{}# no longer checked: {}  {}\n", old.comments, result.id, old.note);
+            formatted("{}# no longer checked: {}  {}\n", old.comments, result.id, old.note);
       section.cases.erase(id);
       continue;
     }
@@ -166,7 +165,7 @@ std::vector<std::string> excesses_of(const CaseResult& result, const Expectation
     excesses.push_back("its count of wrong results, which was " + with_separators((*counts)[0]));
   // A case that fails on a sign of zero may drift within its bound without getting worse.
   if (expected.ulp && result.max_ulp > std::max(*expected.ulp, result.bound_ulp.value_or(0)))
-    excesses.push_back(std::format("its largest error, which was {:.4g} ulp", *expected.ulp));
+    excesses.push_back(formatted("its largest error, which was {:.4g} ulp", *expected.ulp));
   return excesses;
 }
 

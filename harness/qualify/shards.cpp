@@ -1,7 +1,6 @@
 #include "harness/qualify/shards.hpp"
 
 #include <algorithm>
-#include <format>
 
 #include "harness/base/errors.hpp"
 #include "harness/base/lists.hpp"
@@ -17,9 +16,9 @@ constexpr std::uint64_t kMostShards = 10000;
 
 std::optional<std::string> mismatch(const DeviceInfo& earlier, const DeviceInfo& later) {
   if (earlier.name != later.name || earlier.platform != later.platform)
-    return std::format("another device ({}, not {})", earlier.name, later.name);
+    return formatted("another device ({}, not {})", earlier.name, later.name);
   if (earlier.driver != later.driver)
-    return std::format("another driver ({}, not {})", earlier.driver, later.driver);
+    return formatted("another driver ({}, not {})", earlier.driver, later.driver);
   if (earlier.driver_build != later.driver_build || !(earlier.capabilities == later.capabilities)) {
     return "another build of the driver " + earlier.driver;
   }
@@ -31,11 +30,11 @@ void check_is_whole_shard(const NamedRun& part, const NamedRun& first) {
   if (!run.shard) throw UsageError(name + " is not a shard; it was run without --shard");
   if (const auto difference = mismatch(run, first.second)) {
     throw UsageError(
-        std::format("{} is not of the same run as {}: it has {}", name, first.first, *difference));
+        formatted("{} is not of the same run as {}: it has {}", name, first.first, *difference));
   }
   if (run.shard->count != first.second.shard.value().count) {
-    throw UsageError(std::format("{} and {} divide the run into different numbers of shards", name,
-                                 first.first));
+    throw UsageError(
+        formatted("{} and {} divide the run into different numbers of shards", name, first.first));
   }
   const auto is_whole = [size = run.shard->positions.size()](const DeviceResults& device) {
     return device.cases.size() == size;
@@ -50,13 +49,12 @@ void check_all_present(const std::vector<NamedRun>& shards) {
   for (const auto& [name, run] : shards) {
     const auto [other, is_new] = present.emplace(run.shard.value().index, name);
     if (!is_new)
-      throw UsageError(
-          std::format("{} and {} are both shard {}", other->second, name, other->first));
+      throw UsageError(formatted("{} and {} are both shard {}", other->second, name, other->first));
   }
   const std::size_t count = shards.front().second.shard.value().count;
   for (std::size_t index = 1; index <= count; ++index) {
     if (!present.contains(index))
-      throw UsageError(std::format("shard {}/{} is missing", index, count));
+      throw UsageError(formatted("shard {}/{} is missing", index, count));
   }
 }
 
@@ -65,7 +63,7 @@ void check_all_present(const std::vector<NamedRun>& shards) {
 Shard keep_shard(Plan& plan, std::string_view text) {
   const std::vector<std::string> numbers = split(text, '/');
   if (numbers.size() != 2)
-    throw UsageError(std::format("--shard '{}' is not I/N, such as 1/4", text));
+    throw UsageError(formatted("--shard '{}' is not I/N, such as 1/4", text));
   Shard shard{0, parse_count(numbers[1], "N in --shard I/N", 1, kMostShards), {}};
   shard.index = parse_count(numbers[0], "I in --shard I/N", 1, shard.count);
 
@@ -93,13 +91,12 @@ Shard keep_shard(Plan& plan, std::string_view text) {
 std::optional<std::string> mismatch(const RunResults& earlier, const RunResults& later) {
   if (earlier.version != later.version) return "results from clgauge " + earlier.version;
   if (inputs_text(earlier.settings) != inputs_text(later.settings)) {
-    return std::format("other inputs ({}, not {})", inputs_text(earlier.settings),
-                       inputs_text(later.settings));
+    return formatted("other inputs ({}, not {})", inputs_text(earlier.settings),
+                     inputs_text(later.settings));
   }
   if (earlier.selection != later.selection) return "another selection of cases or options";
   if (earlier.devices.size() != later.devices.size())
-    return std::format("{}, not {}", counted(earlier.devices.size(), "device"),
-                       later.devices.size());
+    return formatted("{}, not {}", counted(earlier.devices.size(), "device"), later.devices.size());
   for (std::size_t i = 0; i < earlier.devices.size(); ++i) {
     if (auto difference = mismatch(earlier.devices[i].device, later.devices[i].device))
       return difference;

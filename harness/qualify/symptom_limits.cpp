@@ -1,7 +1,6 @@
 #include "harness/qualify/symptom_limits.hpp"
 
 #include <algorithm>
-#include <format>
 #include <map>
 #include <span>
 
@@ -52,8 +51,8 @@ void append_joined(std::span<const PlacedSymptom> line, Symptoms& to) {
 
 std::string entry_text(const PlacedSymptom& symptom) {
   std::string text = place_text(symptom.place);
-  if (symptom.count) text += std::format(" n={}", *symptom.count);
-  if (symptom.off) text += std::format(" off=2^{}", *symptom.off);
+  if (symptom.count) text += formatted(" n={}", *symptom.count);
+  if (symptom.off) text += formatted(" off=2^{}", *symptom.off);
   return text;
 }
 
@@ -62,7 +61,7 @@ PlacedSymptom parse_entry(const std::string& kind, const std::string& text) {
   const std::vector<std::string> words = words_of(text);
   const std::optional<Place> place = words.empty() ? std::nullopt : parse_place(words.front());
   if (!place) {
-    throw UsageError(std::format(
+    throw UsageError(formatted(
         "'{:.40}' does not start with a place, such as x=1..8, out[0..3] or anywhere", text));
   }
   PlacedSymptom symptom{kind, *place};
@@ -73,8 +72,7 @@ PlacedSymptom parse_entry(const std::string& kind, const std::string& text) {
     } else if (std::fabs(exponent) <= kLargestExponent && exponent == std::trunc(exponent)) {
       symptom.off = static_cast<int>(exponent);
     } else {
-      throw UsageError(
-          std::format("'{:.40}' is neither n=N nor off=2^E; start a note with #", word));
+      throw UsageError(formatted("'{:.40}' is neither n=N nor off=2^E; start a note with #", word));
     }
   }
   return symptom;

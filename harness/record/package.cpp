@@ -1,11 +1,10 @@
 #include "harness/record/package.hpp"
 
-#include <format>
-
 #include "harness/base/errors.hpp"
 #include "harness/record/json.hpp"
 #include "harness/record/json_parser.hpp"
 #include "harness/system/files.hpp"
+#include "reference/formatting.hpp"
 
 namespace clgauge {
 namespace {
@@ -21,13 +20,13 @@ KernelProbe read_package(const std::filesystem::path& file) {
     if (package.at("format") != kResultsFormat) throw UsageError("it needs a newer clgauge");
     return package.at("kernel");
   } catch (const std::exception& error) {
-    throw UsageError(std::format("{} is not a kernel that `clgauge translate` wrote: {:.200}",
-                                 file.string(), error.what()));
+    throw UsageError(formatted("{} is not a kernel that `clgauge translate` wrote: {:.200}",
+                               file.string(), error.what()));
   }
 }
 
 void write_package(const std::filesystem::path& file, const KernelProbe& probe) {
-  require_replaceable(file, std::format(R"({{"format":{},"kernel":)", kResultsFormat),
+  require_replaceable(file, formatted(R"({{"format":{},"kernel":)", kResultsFormat),
                       "a translated kernel");
   write_file(file, json_text({{"format", kResultsFormat}, {"kernel", probe}}) + '\n');
 }

@@ -1,7 +1,6 @@
 #include "harness/record/results_folder.hpp"
 
 #include <ctime>
-#include <format>
 #include <iomanip>
 #include <sstream>
 
@@ -44,7 +43,7 @@ RunResults replay(const std::string& journal) {
     } catch (const std::exception& error) {
       // The last line has no end if it was being written when the run stopped.
       if (i + 1 < lines.size())
-        throw std::invalid_argument(std::format("line {}: {}", i + 1, error.what()));
+        throw std::invalid_argument(formatted("line {}: {}", i + 1, error.what()));
     }
   }
   for (std::size_t device = 0; device < latest.size(); ++device) {
@@ -71,7 +70,7 @@ RunResults read_results(const fs::path& path) {
     return unfinished ? replay(text) : parse_json(text).get<RunResults>();
   } catch (const std::exception& error) {
     throw UsageError(
-        std::format("{} is not a readable results file: {:.200}", file.string(), error.what()));
+        formatted("{} is not a readable results file: {:.200}", file.string(), error.what()));
   }
 }
 
@@ -84,7 +83,7 @@ ResultsFolder::ResultsFolder(fs::path path) : path_(std::move(path)) {
     fs::remove(trial);
   } catch (const std::system_error& error) {
     throw UsageError(
-        std::format("cannot write results to {}: {}", path_.string(), error.code().message()));
+        formatted("cannot write results to {}: {}", path_.string(), error.code().message()));
   }
 }
 
@@ -103,11 +102,11 @@ bool ResultsFolder::holds_results() const {
 
 void ResultsFolder::require_no_results(std::string_view remedy) const {
   if (holds_results())
-    throw UsageError(std::format("{} already holds results; {}", path_.string(), remedy));
+    throw UsageError(formatted("{} already holds results; {}", path_.string(), remedy));
   for (const char* report : {kJunitFile, kPageFile}) {
     if (fs::exists(path_ / report))
-      throw UsageError(std::format("{} would be overwritten; choose another --out folder",
-                                   (path_ / report).string()));
+      throw UsageError(formatted("{} would be overwritten; choose another --out folder",
+                                 (path_ / report).string()));
   }
 }
 

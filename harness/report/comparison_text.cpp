@@ -1,6 +1,5 @@
 #include "harness/report/comparison_text.hpp"
 
-#include <format>
 #include <set>
 
 #include "harness/base/text.hpp"
@@ -16,8 +15,8 @@ std::string move_text(const Move& move) {
   const auto or_closer = [](const std::string& value) {
     return value.empty() ? "a closer result" : value;
   };
-  return std::format("({}) gave {}, and now {}", join(move.inputs, ", "), or_closer(move.before),
-                     or_closer(move.after));
+  return formatted("({}) gave {}, and now {}", join(move.inputs, ", "), or_closer(move.before),
+                   or_closer(move.after));
 }
 
 void print_drifts(std::ostream& out, const std::vector<Drift>& drifts, bool all) {
@@ -28,14 +27,13 @@ void print_drifts(std::ostream& out, const std::vector<Drift>& drifts, bool all)
                  !functions.insert(part_of(drift.after->id, kFunctionPart)).second))
       continue;
     out << (shown++ == 0 ? "\n" : "")
-        << printable(std::format("drift    {}: largest error {:.4g} -> {:.4g} ulp", drift.after->id,
-                                 drift.before->max_ulp.value_or(0),
-                                 drift.after->max_ulp.value_or(0)))
+        << printable(formatted("drift    {}: largest error {:.4g} -> {:.4g} ulp", drift.after->id,
+                               drift.before->max_ulp.value_or(0), drift.after->max_ulp.value_or(0)))
         << "\n         " << printable(move_text(drift.move)) << '\n';
   }
   if (shown < drifts.size())
-    out << std::format("         and {} more; --all lists them\n",
-                       with_separators(drifts.size() - shown));
+    out << formatted("         and {} more; --all lists them\n",
+                     with_separators(drifts.size() - shown));
 }
 
 }  // namespace
@@ -53,13 +51,13 @@ void print_comparison(std::ostream& out, const Comparison& changes, const RerunS
   print_briefly(out, "fixed", distinct_faults(changes.fixed));
   print_reasons(out, "no longer checked:", changes.unchecked);
   print_drifts(out, changes.drifts, all);
-  out << std::format(
+  out << formatted(
       "\n{} in both runs: {} new, {} worse, {} fixed, {} still found, {} no longer checked, {} "
       "drifted\n",
       counted(changes.in_both, "case"), changes.appeared.size(), changes.worsened.size(),
       changes.fixed.size(), changes.still_found, changes.unchecked.size(), changes.drifts.size());
   if (changes.in_one_only > 0)
-    out << std::format("{} in only one of the runs\n", counted(changes.in_one_only, "case"));
+    out << formatted("{} in only one of the runs\n", counted(changes.in_one_only, "case"));
 }
 
 }  // namespace clgauge

@@ -1,7 +1,6 @@
 #include "harness/report/evidence.hpp"
 
 #include <algorithm>
-#include <format>
 
 #include "harness/base/text.hpp"
 #include "reference/overload.hpp"
@@ -13,11 +12,11 @@ std::string input_text(const Example& example) {
   std::vector<std::string> arguments;
   arguments.reserve(example.inputs.size());
   for (std::size_t i = 0; i < example.inputs.size(); ++i) {
-    arguments.push_back(std::format("{} = {}",
-                                    i < example.input_names.size()
-                                        ? example.input_names[i]
-                                        : std::string(1, static_cast<char>('x' + i)),
-                                    with_decimal(example.inputs[i])));
+    arguments.push_back(formatted("{} = {}",
+                                  i < example.input_names.size()
+                                      ? example.input_names[i]
+                                      : std::string(1, static_cast<char>('x' + i)),
+                                  with_decimal(example.inputs[i])));
   }
   return join(arguments, ", ");
 }
@@ -35,9 +34,9 @@ std::string lanes_text(const Example& example) {
     values.reserve(example.lanes.size());
     for (const std::vector<std::string>& lane : example.lanes)
       values.push_back(i < lane.size() ? lane[i] : "");
-    vectors.push_back(std::format("{} = ({})", "xyz"[i], join(values, ", ")));
+    vectors.push_back(formatted("{} = ({})", "xyz"[i], join(values, ", ")));
   }
-  return std::format("lane {} of {}", example.lane, join(vectors, ", "));
+  return formatted("lane {} of {}", example.lane, join(vectors, ", "));
 }
 
 void add_example(std::vector<std::pair<std::string, std::string>>& lines,
@@ -57,7 +56,7 @@ void add_example(std::vector<std::pair<std::string, std::string>>& lines,
   }
   const bool is_far = worst.ulp && *worst.ulp > 0 && worst.got.contains("0x");
   lines.emplace_back("actual", with_decimal(worst.got) +
-                                   (is_far ? std::format(", {:.4g} ulp off", *worst.ulp) : ""));
+                                   (is_far ? formatted(", {:.4g} ulp off", *worst.ulp) : ""));
 }
 
 std::string first_error_line(const std::string& log) {
@@ -78,12 +77,12 @@ std::string in_decimal(const std::string& value) {
 
 std::string with_decimal(const std::string& value) {
   const std::string decimal = in_decimal(value);
-  return decimal == value ? value : std::format("{} ({})", value, decimal);
+  return decimal == value ? value : formatted("{} ({})", value, decimal);
 }
 
 std::string search_text(const CaseResult& result) {
-  return std::format("a lower bound: the search tried {}, and others may be worse",
-                     counted(result.searched, "input"));
+  return formatted("a lower bound: the search tried {}, and others may be worse",
+                   counted(result.searched, "input"));
 }
 
 std::string standing_prefix(const CaseResult& result) {
@@ -95,22 +94,21 @@ std::string standing_prefix(const CaseResult& result) {
 
 std::string rerun_command(const RerunSettings& settings, const DeviceInfo& device,
                           const CaseResult& result) {
-  std::string command =
-      std::format("clgauge run --device {} --case {} --samples {}", shell_word(device.name),
-                  shell_word(result.id), settings.samples);
+  std::string command = formatted("clgauge run --device {} --case {} --samples {}",
+                                  shell_word(device.name), shell_word(result.id), settings.samples);
   const std::string flags = part_of(result.id, kFlagsPart);
   if (!settings.check.empty()) {
-    command = std::format("clgauge check {} --device {} --flags {}", shell_words(settings.check),
-                          shell_word(device.name), shell_word(flags));
+    command = formatted("clgauge check {} --device {} --flags {}", shell_words(settings.check),
+                        shell_word(device.name), shell_word(flags));
   }
   if (flags == "custom") command += " --options " + shell_word(result.options);
   const ToolchainChoice offline = settings.toolchain.value_or(ToolchainChoice{});
   for (const auto& [option, value] : {std::pair("toolchain", offline.name),
                                       {"board", offline.board},
                                       {"images", offline.images}}) {
-    if (!value.empty()) command += std::format(" --{} {}", option, shell_word(value));
+    if (!value.empty()) command += formatted(" --{} {}", option, shell_word(value));
   }
-  if (settings.seed != 0) command += std::format(" --seed {}", settings.seed);
+  if (settings.seed != 0) command += formatted(" --seed {}", settings.seed);
   if (result.searched > 0) command += " --search " + decimal_text(settings.search);
   if (!settings.range.empty()) command += " --range " + shell_word(settings.range);
   return command;
@@ -121,27 +119,26 @@ std::string example_text(const DisputedResults& disputed) {
   std::vector<std::string> places{first.element, first.call,
                                   first.lanes.empty() ? input_text(first) : lanes_text(first)};
   std::erase(places, "");
-  return std::format("{}: {}, not {}{}", join(places, " at "), with_decimal(first.got),
-                     with_decimal(first.expected),
-                     first.second_result ? ", as the second result" : "");
+  return formatted("{}: {}, not {}{}", join(places, " at "), with_decimal(first.got),
+                   with_decimal(first.expected),
+                   first.second_result ? ", as the second result" : "");
 }
 
 std::vector<std::pair<std::string, std::string>> evidence(const CaseResult& result) {
   std::vector<std::pair<std::string, std::string>> lines;
   const bool has_count = result.worst && result.failed > 0;
   lines.emplace_back(
-      "case",
-      has_count
-          ? std::format("{}: {} of {} wrong", result.id, with_separators(result.failed),
-                        counted(result.checked, result.worst->element.empty() ? "input" : "output"))
-          : result.id);
+      "case", has_count ? formatted("{}: {} of {} wrong", result.id, with_separators(result.failed),
+                                    counted(result.checked,
+                                            result.worst->element.empty() ? "input" : "output"))
+                        : result.id);
   for (const std::string& excess : result.excesses) lines.emplace_back("worse in", excess);
   if (result.worst && !result.is_disputed()) add_example(lines, result);
   // Each literal is compiled in its own way, so one case often holds several faults.
   for (const auto& [kind, count, first] : result.kinds) {
     if (result.worst && first.call != result.worst->call)
-      lines.emplace_back("also", std::format("{} at {}: {}, not {}", first.call,
-                                             join(first.inputs, ", "), first.got, first.expected));
+      lines.emplace_back("also", formatted("{} at {}: {}, not {}", first.call,
+                                           join(first.inputs, ", "), first.got, first.expected));
   }
   if (result.searched > 0) lines.emplace_back("search", search_text(result));
   if (!result.rule.empty()) lines.emplace_back("rule", result.rule);
@@ -150,9 +147,8 @@ std::vector<std::pair<std::string, std::string>> evidence(const CaseResult& resu
   if (result.status == Status::Timeout)
     lines.emplace_back("rule", "none; the specification sets no time limit");
   for (const DisputedResults& disputed : result.disputes) {
-    lines.emplace_back("disputed",
-                       std::format("{}, by the reading that {}", counted(disputed.count, "result"),
-                                   disputed.reading));
+    lines.emplace_back("disputed", formatted("{}, by the reading that {}",
+                                             counted(disputed.count, "result"), disputed.reading));
     lines.emplace_back("such as", example_text(disputed));
   }
   if (result.repeated == false) lines.emplace_back("flaky", "it did not repeat in a second run");

@@ -1,7 +1,6 @@
 #include "harness/report/faults.hpp"
 
 #include <algorithm>
-#include <format>
 #include <map>
 
 #include "harness/base/text.hpp"
@@ -20,7 +19,7 @@ std::string listed(const std::vector<const CaseResult*>& cases, IdPart part, std
   }
   const std::size_t hidden = names.size() > most ? names.size() - most + 1 : 0;
   names.resize(names.size() - hidden);
-  if (hidden > 0) names.push_back(std::format("{} more", hidden));
+  if (hidden > 0) names.push_back(formatted("{} more", hidden));
   return join(names, ", ");
 }
 
@@ -46,7 +45,7 @@ Diagnosis essence_of(const CaseResult& result) {
 // Findings without a wrong value are about the compiler or the runtime, whatever the function.
 // Otherwise a function and a cause make a fault.
 std::string fault_key(const CaseResult& result) {
-  if (!result.worst) return std::format("{}/{}", name_of(result.status), result.reason);
+  if (!result.worst) return formatted("{}/{}", name_of(result.status), result.reason);
   std::string function = split(part_of(result.id, kFunctionPart), '.').front();
   // A hundred conversions share a few routines.
   if (function.starts_with("convert_"))
@@ -54,7 +53,7 @@ std::string fault_key(const CaseResult& result) {
   if (function.starts_with("vstore")) function = "vstore_half";
   // Many generated kernels meet the same fault, and their numbers say nothing about it.
   if (function.starts_with(kGeneratedPrefix)) function = kGeneratedPrefix;
-  return std::format("{}/{}/{}", name_of(result.status), function, essence_of(result).text());
+  return formatted("{}/{}/{}", name_of(result.status), function, essence_of(result).text());
 }
 
 }  // namespace
@@ -64,12 +63,12 @@ std::string Fault::title() const {
   std::string what = best.worst ? best.diagnosis.text() : best.reason;
   if (what.empty())
     what = best.status == Status::Suspect ? "results are plainly wrong" : "results break the rule";
-  return std::format("{}: {}", listed(cases, kFunctionPart, 6), what);
+  return formatted("{}: {}", listed(cases, kFunctionPart, 6), what);
 }
 
 std::string Fault::extent() const {
-  return std::format("{}: {}; {}", counted(cases.size(), "case"), listed(cases, kTypePart, 6),
-                     listed(cases, kFlagsPart, 4));
+  return formatted("{}: {}; {}", counted(cases.size(), "case"), listed(cases, kTypePart, 6),
+                   listed(cases, kFlagsPart, 4));
 }
 
 std::vector<Fault> distinct_faults(const std::vector<const CaseResult*>& findings) {
@@ -85,7 +84,7 @@ std::vector<Fault> distinct_faults(const std::vector<const CaseResult*>& finding
 }
 
 std::string DisputedReading::title() const {
-  return std::format("{}: whether {}", listed(seen_in.cases, kFunctionPart, 4), shown->reading);
+  return formatted("{}: whether {}", listed(seen_in.cases, kFunctionPart, 4), shown->reading);
 }
 
 std::vector<DisputedReading> disputed_readings(const std::vector<CaseResult>& cases) {

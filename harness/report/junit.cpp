@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/property_tree/xml_parser.hpp>
-#include <format>
 #include <sstream>
 
 #include "harness/base/text.hpp"
@@ -75,7 +74,7 @@ std::string twin_suffix(const RunResults& run, const DeviceResults& results) {
   const auto twins = std::count_if(run.devices.data(), &results, [&](const DeviceResults& other) {
     return other.device.name == results.device.name;
   });
-  return twins == 0 ? "" : std::format(" #{}", twins + 1);
+  return twins == 0 ? "" : formatted(" #{}", twins + 1);
 }
 
 void add_case(TestSuite& suite, const RunResults& run, const DeviceResults& results,
@@ -87,12 +86,12 @@ void add_case(TestSuite& suite, const RunResults& run, const DeviceResults& resu
   std::string message = result.reason;
   std::string body;
   if (is_finding(result.status) || result.is_disputed()) {
-    message = std::format("{}{} {}", standing_prefix(result), result.label(),
-                          result.is_disputed()
-                              ? DisputedReading{result.disputes.data(), {{&result}}}.title()
-                              : Fault{{&result}}.title());
+    message = formatted("{}{} {}", standing_prefix(result), result.label(),
+                        result.is_disputed()
+                            ? DisputedReading{result.disputes.data(), {{&result}}}.title()
+                            : Fault{{&result}}.title());
     for (const auto& [label, text] : evidence(result))
-      body += xml_line(std::format("{}: {}", label, text)) + '\n';
+      body += xml_line(formatted("{}: {}", label, text)) + '\n';
     body += xml_line("rerun: " + rerun_command(run.settings, device, result)) + '\n';
   } else if (result.is_regression()) {
     message = "no longer checked: " + message;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <iostream>
 
 #include "harness/base/text.hpp"
@@ -16,9 +15,9 @@ using namespace std::chrono_literals;
 constexpr const char* kClearLine = "\r\033[K";
 
 std::string duration_text(double seconds) {
-  if (seconds < 100) return std::format("{:.0f} s", std::ceil(seconds));
-  return seconds < 6000 ? std::format("{:.0f} min", seconds / 60)
-                        : std::format("{:.1f} h", seconds / 3600);
+  if (seconds < 100) return formatted("{:.0f} s", std::ceil(seconds));
+  return seconds < 6000 ? formatted("{:.0f} min", seconds / 60)
+                        : formatted("{:.1f} h", seconds / 3600);
 }
 
 }  // namespace
@@ -39,9 +38,9 @@ void Progress::advance(double cases) {
   last_shown_ = now;
   const double share = std::min(done_ / static_cast<double>(total_), 1.0);
   const double elapsed = std::chrono::duration<double>(now - started_).count();
-  const std::string line = std::format(
-      "  {:3.0f}% of {}, {}, about {} left", std::floor(100 * share), counted(total_, "case"),
-      counted(findings_, "finding"), duration_text(elapsed * (1 - share) / share));
+  const std::string line = formatted("  {:3.0f}% of {}, {}, about {} left", std::floor(100 * share),
+                                     counted(total_, "case"), counted(findings_, "finding"),
+                                     duration_text(elapsed * (1 - share) / share));
   std::cerr << (on_terminal_ ? kClearLine + line : line + '\n');
 }
 

@@ -1,7 +1,6 @@
 #include "harness/report/side_by_side.hpp"
 
 #include <algorithm>
-#include <format>
 #include <set>
 
 #include "harness/base/text.hpp"
@@ -60,10 +59,10 @@ std::vector<const Example*> examples_to_show(const std::vector<Column>& columns)
 void print_output(std::ostream& out, const Example& first, const std::vector<Column>& columns) {
   std::string inputs;
   for (std::size_t i = 0; i < std::min(first.inputs.size(), first.input_names.size()); ++i)
-    inputs += std::format("{} {} = {}", i == 0 ? " for" : ",", first.input_names[i],
-                          in_decimal(first.inputs[i]));
-  out << printable(std::format("  {}{}: true value {}", first.element, inputs,
-                               in_decimal(first.expected)))
+    inputs += formatted("{} {} = {}", i == 0 ? " for" : ",", first.input_names[i],
+                        in_decimal(first.inputs[i]));
+  out << printable(
+             formatted("  {}{}: true value {}", first.element, inputs, in_decimal(first.expected)))
       << '\n';
   for (const Column& column : columns) {
     const Example* const example = column.find(first.element);
@@ -72,8 +71,8 @@ void print_output(std::ostream& out, const Example& first, const std::vector<Col
         example->permitted[0] == example->permitted[1]
             ? "only " + in_decimal(example->permitted[0])
             : in_decimal(example->permitted[0]) + " to " + in_decimal(example->permitted[1]);
-    out << std::format("    device {}: {:<16} permitted: {}{}\n", column.device->index,
-                       in_decimal(example->got), range, is_outside(*example) ? "  <- outside" : "");
+    out << formatted("    device {}: {:<16} permitted: {}{}\n", column.device->index,
+                     in_decimal(example->got), range, is_outside(*example) ? "  <- outside" : "");
   }
 }
 
@@ -81,7 +80,7 @@ std::string devices_where(const std::vector<Column>& columns, Status status) {
   std::vector<std::string> names;
   for (const Column& column : columns) {
     if (column.result->status == status)
-      names.push_back(std::format("device {} ({})", column.device->index, column.device->name));
+      names.push_back(formatted("device {} ({})", column.device->index, column.device->name));
   }
   return join(names, " and ");
 }
@@ -93,16 +92,16 @@ std::string agreement(const std::vector<Column>& columns) {
   std::string opening = disagree ? "The devices disagree" : "The devices agree";
   if (columns.size() == 1) opening = "One device ran it";
   if (const std::string wrong = devices_where(columns, Status::Fail); !wrong.empty())
-    return std::format("{}, and {} not legal: rounding cannot explain the results of {}.", opening,
-                       disagree ? "that is" : "a result is", wrong);
+    return formatted("{}, and {} not legal: rounding cannot explain the results of {}.", opening,
+                     disagree ? "that is" : "a result is", wrong);
   if (const std::string odd = devices_where(columns, Status::Suspect); !odd.empty())
-    return std::format(
+    return formatted(
         "{}. No bound applies, but rounding cannot explain the results of {}: a likely driver bug.",
         opening, odd);
   for (const Column& column : columns) {
     if (column.result->status == Status::Inconclusive)
-      return std::format("{}. Whether the results of device {} are legal cannot be told: {}.",
-                         opening, column.device->index, column.result->reason);
+      return formatted("{}. Whether the results of device {} are legal cannot be told: {}.",
+                       opening, column.device->index, column.result->reason);
   }
   if (std::ranges::any_of(columns, &CaseResult::is_disputed, &Column::result))
     return opening +
@@ -113,11 +112,11 @@ std::string agreement(const std::vector<Column>& columns) {
   // A pass has a reason only if something was left out, or is in doubt.
   for (const Column& column : columns) {
     if (!column.result->reason.empty())
-      return std::format("{}. On device {}, {} held to a bound and legal ({}).", opening,
-                         column.device->index,
-                         counted(column.result->checked, "output") +
-                             (column.result->checked == 1 ? " was" : " were"),
-                         column.result->reason);
+      return formatted("{}. On device {}, {} held to a bound and legal ({}).", opening,
+                       column.device->index,
+                       counted(column.result->checked, "output") +
+                           (column.result->checked == 1 ? " was" : " were"),
+                       column.result->reason);
   }
   return opening + (disagree ? ", and that is legal: every result is permitted."
                              : ", and every result is legal.");

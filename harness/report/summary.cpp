@@ -1,7 +1,6 @@
 #include "harness/report/summary.hpp"
 
 #include <algorithm>
-#include <format>
 #include <map>
 
 #include "harness/base/text.hpp"
@@ -21,18 +20,18 @@ std::string status_counts(const std::vector<CaseResult>& cases) {
   std::vector<std::string> parts;
   parts.reserve(counts.size());
   for (const auto& [status, count] : counts)
-    parts.push_back(std::format("{} {}", with_separators(count), status.second));
-  return std::format("{}{}{}", counted(cases.size(), "case"), parts.empty() ? "" : ": ",
-                     join(parts, ", "));
+    parts.push_back(formatted("{} {}", with_separators(count), status.second));
+  return formatted("{}{}{}", counted(cases.size(), "case"), parts.empty() ? "" : ": ",
+                   join(parts, ", "));
 }
 
 void print_searches(std::ostream& out, const std::vector<CaseResult>& cases) {
   for (const CaseResult& result : cases) {
     if (result.searched == 0 || !result.max_ulp || !result.worst || is_finding(result.status))
       continue;
-    out << printable(std::format("{:9}{}: largest error at least {:.4g} ulp at {} ({})",
-                                 result.label(), result.id, *result.max_ulp,
-                                 join(result.worst->inputs, ", "), search_text(result)))
+    out << printable(formatted("{:9}{}: largest error at least {:.4g} ulp at {} ({})",
+                               result.label(), result.id, *result.max_ulp,
+                               join(result.worst->inputs, ", "), search_text(result)))
         << '\n';
   }
 }
@@ -42,18 +41,18 @@ void print_each_case(std::ostream& out, const std::vector<CaseResult>& cases) {
     if (result.searched > 0) continue;
     if (!result.output_fingerprint.empty() && is_checked(result.status) &&
         !is_finding(result.status)) {
-      out << printable(std::format("{:9}{}: {}{}{}", result.label(), result.id,
-                                   counted(result.checked, "output"),
-                                   result.reason.empty() ? "" : "; ", result.reason))
+      out << printable(formatted("{:9}{}: {}{}{}", result.label(), result.id,
+                                 counted(result.checked, "output"),
+                                 result.reason.empty() ? "" : "; ", result.reason))
           << '\n';
       continue;
     }
     if (!result.max_ulp || !is_checked(result.status) || is_finding(result.status) || !result.worst)
       continue;
-    out << printable(
-               std::format("{:9}{}: largest error {:.4g} ulp{}{}, {}", result.label(), result.id,
-                           *result.max_ulp, result.worst->inputs.empty() ? "" : " at ",
-                           join(result.worst->inputs, ", "), counted(result.checked, "input")))
+    out << printable(formatted("{:9}{}: largest error {:.4g} ulp{}{}, {}", result.label(),
+                               result.id, *result.max_ulp,
+                               result.worst->inputs.empty() ? "" : " at ",
+                               join(result.worst->inputs, ", "), counted(result.checked, "input")))
         << '\n';
   }
 }
@@ -86,19 +85,19 @@ void print_fixed(std::ostream& out, const std::vector<const CaseResult*>& cases)
   for (const CaseResult* result : cases)
     by_function[part_of(result->id, kFunctionPart)].push_back(result);
   for (const auto& [function, fixed] : by_function) {
-    out << printable(std::format("{:9}{}", "fixed",
-                                 fixed.size() == 1 ? fixed.front()->id
-                                                   : function + " (" + Fault{fixed}.extent() + ")"))
+    out << printable(formatted("{:9}{}", "fixed",
+                               fixed.size() == 1 ? fixed.front()->id
+                                                 : function + " (" + Fault{fixed}.extent() + ")"))
         << '\n';
   }
 }
 
 void print_disputes(std::ostream& out, const std::vector<CaseResult>& cases) {
   for (const DisputedReading& reading : disputed_readings(cases)) {
-    out << std::format(
-        "\ndisputed {}\n  {:10}{}\n  {:10}{}\n  {:10}{}\n", printable(reading.title()), "case",
-        printable(reading.seen_in.cases.front()->id), "such as",
-        printable(example_text(*reading.shown)), "seen in", printable(reading.seen_in.extent()));
+    out << formatted("\ndisputed {}\n  {:10}{}\n  {:10}{}\n  {:10}{}\n", printable(reading.title()),
+                     "case", printable(reading.seen_in.cases.front()->id), "such as",
+                     printable(example_text(*reading.shown)), "seen in",
+                     printable(reading.seen_in.extent()));
   }
 }
 
@@ -110,32 +109,32 @@ std::string findings_text(const RunResults& run) {
       count_cases(run, [](const CaseResult& result) { return result.status == Status::Invalid; });
   std::vector<std::string> sentences;
   if (invalid > 0) {
-    sentences.push_back(
-        std::format("The kernel is at fault in {}, and {}.", counted(invalid, "case"),
-                    regressions == invalid ? "no driver is to blame"
-                                           : std::format("a driver in {}", regressions - invalid)));
+    sentences.push_back(formatted("The kernel is at fault in {}, and {}.", counted(invalid, "case"),
+                                  regressions == invalid
+                                      ? "no driver is to blame"
+                                      : formatted("a driver in {}", regressions - invalid)));
   } else if (regressions > 0) {
-    sentences.push_back(std::format("Driver faults found, in {}.", counted(regressions, "case")));
+    sentences.push_back(formatted("Driver faults found, in {}.", counted(regressions, "case")));
   }
   if (timeouts > 0)
-    sentences.push_back(std::format("{} timed out, which breaks no rule of the specification.",
-                                    counted(timeouts, "case")));
+    sentences.push_back(formatted("{} timed out, which breaks no rule of the specification.",
+                                  counted(timeouts, "case")));
   return sentences.empty() ? "No findings." : join(sentences, " ");
 }
 
 std::string changes_text(const RunResults& run) {
   const std::size_t regressions = count_cases(run, &CaseResult::is_regression);
   const std::size_t fixed = count_cases(run, standing_is(Standing::Fixed));
-  return std::format("{}{}.",
-                     regressions == 0 ? "Nothing new since the baseline"
-                                      : counted(regressions, "case") + " worse than the baseline",
-                     fixed == 0 ? "" : "; " + counted(fixed, "case") + " fixed");
+  return formatted("{}{}.",
+                   regressions == 0 ? "Nothing new since the baseline"
+                                    : counted(regressions, "case") + " worse than the baseline",
+                   fixed == 0 ? "" : "; " + counted(fixed, "case") + " fixed");
 }
 
 }  // namespace
 
 std::string device_title(const DeviceInfo& device) {
-  return printable(std::format("{} ({}, driver {})", device.name, device.platform, device.driver));
+  return printable(formatted("{} ({}, driver {})", device.name, device.platform, device.driver));
 }
 
 std::string device_abilities(const DeviceInfo& device) {
@@ -147,7 +146,7 @@ std::string device_abilities(const DeviceInfo& device) {
   for (const Format* type : kFloatingFormats) {
     if (can.of(*type).supported)
       words.push_back(
-          std::format("{}{}", type->name, can.of(*type).subnormals ? "" : " (no subnormals)"));
+          formatted("{}{}", type->name, can.of(*type).subnormals ? "" : " (no subnormals)"));
   }
   if (can.correctly_rounded_divide_sqrt) words.emplace_back("correctly rounded divide and sqrt");
   return join(words, ", ");
@@ -161,27 +160,26 @@ std::string counts_text(const DeviceResults& results) {
     return distinct_faults(results.cases_where(is_fault)).size();
   };
   const std::size_t known = faults(is_excused_finding);
-  return std::format(
-      "{}; {}{}", status_counts(results.cases),
-      counted(faults(is_counted_finding), known > 0 ? "new fault" : "distinct fault"),
-      known > 0 ? std::format(", {} known", known) : "");
+  return formatted("{}; {}{}", status_counts(results.cases),
+                   counted(faults(is_counted_finding), known > 0 ? "new fault" : "distinct fault"),
+                   known > 0 ? formatted(", {} known", known) : "");
 }
 
 void print_fault(std::ostream& out, const std::string& prefix, const Fault& fault,
                  const RerunSettings& settings, const DeviceInfo& device) {
   const CaseResult& shown = *fault.cases.front();
-  out << std::format("\n{:8} {}\n", prefix + std::string(name_of(shown.status)),
-                     printable(fault.title()));
+  out << formatted("\n{:8} {}\n", prefix + std::string(name_of(shown.status)),
+                   printable(fault.title()));
   auto lines = evidence(shown);
   if (fault.cases.size() > 1) lines.emplace_back("seen in", fault.extent());
   lines.emplace_back("rerun", rerun_command(settings, device, shown));
-  for (const auto& [label, text] : lines) out << std::format("  {:10}{}\n", label, printable(text));
+  for (const auto& [label, text] : lines) out << formatted("  {:10}{}\n", label, printable(text));
 }
 
 void print_briefly(std::ostream& out, std::string_view label, const std::vector<Fault>& faults) {
   for (const Fault& fault : faults) {
-    out << std::format("{:9}{} ({})\n", label, printable(fault.title()),
-                       counted(fault.cases.size(), "case"));
+    out << formatted("{:9}{} ({})\n", label, printable(fault.title()),
+                     counted(fault.cases.size(), "case"));
   }
 }
 
@@ -190,7 +188,7 @@ void print_reasons(std::ostream& out, std::string_view label,
   std::map<std::string, std::size_t> reasons;
   for (const CaseResult* result : cases) ++reasons[result->reason];
   for (const auto& [reason, count] : reasons)
-    out << std::format("{} {}: {}\n", label, counted(count, "case"), printable(reason));
+    out << formatted("{} {}: {}\n", label, counted(count, "case"), printable(reason));
 }
 
 // What changed comes last, where the eye lands.
@@ -215,8 +213,8 @@ void print_device_summary(std::ostream& out, const RerunSettings& settings,
   print_reasons(out, "no longer checked:", results.cases_where(standing_is(Standing::Unchecked)));
   for (const CaseResult& result : results.cases) {
     if (!is_finding(result.status) && !result.diagnosis.empty())
-      out << printable(std::format("under {}, {}", part_of(result.id, kFlagsPart),
-                                   result.diagnosis.text()))
+      out << printable(
+                 formatted("under {}, {}", part_of(result.id, kFlagsPart), result.diagnosis.text()))
           << '\n';
   }
   for (const std::string& note : results.notes) out << "note: " << printable(note) << '\n';
@@ -230,8 +228,8 @@ std::string verdict_text(const RunResults& run) {
       count_cases(run, [](const CaseResult& result) { return result.standing.has_value(); }) > 0;
   std::string text = has_baseline ? changes_text(run) : findings_text(run);
   if (const std::size_t disputed = count_cases(run, &CaseResult::is_disputed); disputed > 0)
-    text += std::format(" Only a disputed reading of the specification would fail {}.",
-                        counted(disputed, "case"));
+    text += formatted(" Only a disputed reading of the specification would fail {}.",
+                      counted(disputed, "case"));
   return text;
 }
 
@@ -242,9 +240,8 @@ void print_verdict(std::ostream& out, const RunResults& run, const std::filesyst
     return is_counted_finding(result) && result.status != Status::Invalid;
   };
   if (count_cases(run, is_news_for_vendor) > 0)
-    out << printable(std::format("For the vendor: clgauge repro {} --out {}",
-                                 shell_word(folder.string()),
-                                 shell_word((folder / "bugs").string())))
+    out << printable(formatted("For the vendor: clgauge repro {} --out {}",
+                               shell_word(folder.string()), shell_word((folder / "bugs").string())))
         << '\n';
 }
 

@@ -1,7 +1,6 @@
 #include "harness/repro/bundle.hpp"
 
 #include <boost/algorithm/string/trim.hpp>
-#include <format>
 #include <fstream>
 
 #include "harness/base/text.hpp"
@@ -42,7 +41,7 @@ std::string environment_text(const DeviceInfo& device) {
                                      {"system", setting_in("/etc/os-release", "PRETTY_NAME")},
                                      {"kernel", system_name()},
                                      {"processor", setting_in("/proc/cpuinfo", "model name")}})
-    text += std::format("{:13}{}\n", label, printable(value));
+    text += formatted("{:13}{}\n", label, printable(value));
   return without_private_names(text + driver_variables());
 }
 
@@ -74,8 +73,8 @@ void archive(const fs::path& folder) {
                                                "--sort=name", "-czf", name + ".tar.gz", name},
                                               folder.parent_path(), 600s);
   if (!tar || tar->status != 0)
-    throw std::runtime_error(std::format("cannot write {}.tar.gz: {}", folder.string(),
-                                         tar ? tar->output : "tar is not installed"));
+    throw std::runtime_error(formatted("cannot write {}.tar.gz: {}", folder.string(),
+                                       tar ? tar->output : "tar is not installed"));
 }
 
 }  // namespace

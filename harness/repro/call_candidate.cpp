@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <deque>
-#include <format>
 #include <ranges>
 
 #include "harness/base/text.hpp"
@@ -57,8 +56,8 @@ std::string operands_text(const Overload& overload, const LaneOperands& operands
     for (std::size_t lane = 0; lane < lanes; ++lane)
       numbers.push_back(
           with_decimal(number_text(scalar_of(*format), format->value(operands[lane][i]))));
-    texts.push_back(std::format("{} = {}{}{}", kOperandNames[i], lanes > 1 ? "{" : "",
-                                join(numbers, ", "), lanes > 1 ? "}" : ""));
+    texts.push_back(formatted("{} = {}{}{}", kOperandNames[i], lanes > 1 ? "{" : "",
+                              join(numbers, ", "), lanes > 1 ? "}" : ""));
   }
   return join(texts, ", ");
 }
@@ -229,12 +228,11 @@ class CallExaminer {
             : !breaks_rule(operands, which, readback, output))
       return;
     if (found.wrong.empty()) found.rule = rule_.citation(operands, which);
-    const std::string lane = shape.lanes == 1 ? "" : std::format("lane {} of ", which.lane);
-    found.wrong.push_back(
-        {std::format("{}{}{}", which.result == 1 ? "the second result in " : "", lane,
-                     written_out(sample_.overload, literals_[call])) +
-             (sample_.work_items > 1 ? std::format(" in work-item {}", item) : ""),
-         output, which.lane});
+    const std::string lane = shape.lanes == 1 ? "" : formatted("lane {} of ", which.lane);
+    found.wrong.push_back({formatted("{}{}{}", which.result == 1 ? "the second result in " : "",
+                                     lane, written_out(sample_.overload, literals_[call])) +
+                               (sample_.work_items > 1 ? formatted(" in work-item {}", item) : ""),
+                           output, which.lane});
   }
 
   CallSample sample_;

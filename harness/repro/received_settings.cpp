@@ -1,7 +1,6 @@
 #include "harness/repro/received_settings.hpp"
 
 #include <boost/algorithm/string.hpp>
-#include <format>
 #include <regex>
 
 #include "harness/base/errors.hpp"
@@ -12,13 +11,13 @@ namespace clgauge {
 
 void require_shipped(const ToolchainChoice& recorded) {
   if (!Toolchain::is_shipped(recorded.name))
-    throw UsageError(std::format(
+    throw UsageError(formatted(
         "these results name a toolchain file, whose commands would be run; if you trust it, add "
         "--toolchain {}",
         shell_word(recorded.name)));
   if (recorded.board.starts_with('-') ||
       !boost::all(recorded.board, boost::is_alnum() || boost::is_any_of("_-.")))
-    throw UsageError(std::format(
+    throw UsageError(formatted(
         "these results name an unusual board; if you trust it, add --toolchain {} --board {}",
         shell_word(recorded.name), shell_word(recorded.board)));
 }
@@ -28,7 +27,7 @@ void require_harmless(const std::string& options) {
   constexpr std::size_t kLongestOption = 256;
   for (const std::string& word : BuildOptions::parse(options).unknown) {
     if (word.size() > kLongestOption || !std::regex_match(word, harmless))
-      throw UsageError(std::format(
+      throw UsageError(formatted(
           "these results give the compiler the option {}, which could make it read or write files; "
           "if you trust them, add --options {}",
           shell_word(word), shell_word(options)));

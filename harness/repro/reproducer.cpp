@@ -1,7 +1,6 @@
 #include "harness/repro/reproducer.hpp"
 
 #include <boost/algorithm/string/replace.hpp>
-#include <format>
 
 #include "harness/base/embedded.hpp"
 #include "harness/device/quirks.hpp"
@@ -24,7 +23,7 @@ std::string c_string(std::string_view text) {
       literal += {'\\', c};
     } else {
       literal += c >= ' ' && c <= '~' ? std::string(1, c)
-                                      : std::format("\\{:03o}", static_cast<unsigned char>(c));
+                                      : formatted("\\{:03o}", static_cast<unsigned char>(c));
     }
   }
   return literal + '"';
@@ -37,37 +36,37 @@ std::string argument_tables(const Candidate& candidate) {
   std::string rows;
   for (std::size_t i = 0; i < program.launch.arguments.size(); ++i) {
     const auto& [size, bytes, space, is_input_only, view, image] = program.launch.arguments[i];
-    rows += std::format("    {{{}, {}, {}, {}}},\n", c_string(candidate.argument_names[i]),
-                        kPassings.at(static_cast<std::size_t>(space)), size,
-                        bytes.empty() ? "NULL" : std::format("bytes_{}", i));
+    rows += formatted("    {{{}, {}, {}, {}}},\n", c_string(candidate.argument_names[i]),
+                      kPassings.at(static_cast<std::size_t>(space)), size,
+                      bytes.empty() ? "NULL" : formatted("bytes_{}", i));
     if (bytes.empty()) continue;
-    arrays += std::format("static const unsigned char bytes_{}[] = {{", i);
+    arrays += formatted("static const unsigned char bytes_{}[] = {{", i);
     for (std::size_t at = 0; at < size; ++at)
-      arrays += std::format("{}0x{:02x},", at % 16 == 0 ? "\n    " : " ",
-                            std::to_integer<int>(bytes[at]));
+      arrays +=
+          formatted("{}0x{:02x},", at % 16 == 0 ? "\n    " : " ", std::to_integer<int>(bytes[at]));
     arrays += "};\n";
   }
-  return std::format("{}static const struct argument arguments[] = {{\n{}    {{0}}}};\n", arrays,
-                     rows);
+  return formatted("{}static const struct argument arguments[] = {{\n{}    {{0}}}};\n", arrays,
+                   rows);
 }
 
 std::string check_row(const Check& check) {
   const evaluator::Scalar type = check.output.type;
   const auto bits = [&](Real number) {
-    return std::format("{:#x}ULL",
-                       type.floating
-                           ? type.format().encode(number)
-                           : static_cast<Bits>(static_cast<evaluator::Wide>(number)) & type.mask());
+    return formatted("{:#x}ULL",
+                     type.floating
+                         ? type.format().encode(number)
+                         : static_cast<Bits>(static_cast<evaluator::Wide>(number)) & type.mask());
   };
   std::vector<std::string> runs;
   for (const Interval& run : permitted_runs(check.output))
-    runs.push_back(std::format("{{{}, {}}}", bits(run.low), bits(run.high)));
+    runs.push_back(formatted("{{{}, {}}}", bits(run.low), bits(run.high)));
   const char kind = type.floating ? 'f' : "ui"[type.is_signed];
-  return std::format("    {{{}, {}, {}, '{}', {}, {}, {}, {{{}}}}},\n", c_string(check.label),
-                     evaluator::object_at(check.output.address) - 1,
-                     evaluator::offset_at(check.output.address), kind, type.bytes(),
-                     bits(check.output.real.value_or(check.output.bounds().low)), runs.size(),
-                     join(runs, ", "));
+  return formatted("    {{{}, {}, {}, '{}', {}, {}, {}, {{{}}}}},\n", c_string(check.label),
+                   evaluator::object_at(check.output.address) - 1,
+                   evaluator::offset_at(check.output.address), kind, type.bytes(),
+                   bits(check.output.real.value_or(check.output.bounds().low)), runs.size(),
+                   join(runs, ", "));
 }
 
 }  // namespace
@@ -95,7 +94,7 @@ std::string reproducer_source(const DeviceInfo& device, const Candidate& candida
   const Launch& launch = program.launch;
   const bool hangs_in_launch = outcome.trial.ending == Trial::Ending::LaunchHung;
   const char* const origin = offline == ImageKind::Spirv ? "SPIRV" : "BINARY";
-  std::string data = std::format(
+  std::string data = formatted(
       "static const enum symptom symptom = {};\nstatic const enum origin origin = {};\nstatic "
       "const unsigned seconds_allowed = {:.0f}, seconds_once_compiled = {:.0f};\n",
       kSymptoms.at(static_cast<std::size_t>(outcome.symptom)), offline ? origin : "SOURCE",
@@ -107,11 +106,11 @@ std::string reproducer_source(const DeviceInfo& device, const Candidate& candida
         {"options", program.options},
         {"load_options", offline ? options_at_load(*offline, program.options) : program.options},
         {"kernel_name", program.kernel}})
-    data += std::format("static const char {}[] = {};\n", name, c_string(text));
-  data += std::format("static const char source[] =\n    {};\n", c_string(program.source));
-  data += std::format("static const size_t global_size[] = {{{}}}, local_size[] = {{{}}};\n",
-                      join(std::span(launch.global).first(launch.dimensions), ", "),
-                      join(std::span(launch.local).first(launch.dimensions), ", "));
+    data += formatted("static const char {}[] = {};\n", name, c_string(text));
+  data += formatted("static const char source[] =\n    {};\n", c_string(program.source));
+  data += formatted("static const size_t global_size[] = {{{}}}, local_size[] = {{{}}};\n",
+                    join(std::span(launch.global).first(launch.dimensions), ", "),
+                    join(std::span(launch.local).first(launch.dimensions), ", "));
   data += argument_tables(candidate) + "static const char *const inputs[] = {\n";
   for (const std::string& input : candidate.inputs) data += "    " + c_string(input) + ",\n";
   data += "    NULL};\nstatic const struct check checks[] = {\n";
@@ -120,7 +119,7 @@ std::string reproducer_source(const DeviceInfo& device, const Candidate& candida
 
   std::string caches;
   for (const auto& [name, value] : kCacheSwitches)
-    caches += std::format("  setenv(\"{}\", \"{}\", 1);\n", name, value);
+    caches += formatted("  setenv(\"{}\", \"{}\", 1);\n", name, value);
   // It is C99, so that a vendor can build it with any compiler.
   std::string source(embedded_file("harness/repro/repro.c.in"));
   boost::replace_first(source, "$CACHES", caches);

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <format>
 #include <numeric>
 
 #include "harness/base/errors.hpp"
@@ -37,7 +36,7 @@ struct KernelSample {
 };
 
 std::string joined_lines(const std::vector<std::string>& lines) {
-  return std::format("{}\n", join(lines, "\n"));
+  return formatted("{}\n", join(lines, "\n"));
 }
 
 // Calls `visit(leaf, offset)` for each number in an argument.
@@ -57,8 +56,8 @@ std::string input_text(const evaluator::Parameter& parameter, const std::vector<
       numbers.push_back(
           with_decimal(number_text(type, evaluator::number_at(&bytes[offset], type))));
   });
-  if (count > kShownNumbers) numbers.push_back(std::format("and {} more", count - kShownNumbers));
-  return std::format("{} = {}", parameter.name, join(numbers, ", "));
+  if (count > kShownNumbers) numbers.push_back(formatted("and {} more", count - kShownNumbers));
+  return formatted("{} = {}", parameter.name, join(numbers, ", "));
 }
 
 Examination examine_kernel(const KernelModel& model, const Readback& readback) {

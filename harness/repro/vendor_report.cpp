@@ -1,7 +1,6 @@
 #include "harness/repro/vendor_report.hpp"
 
 #include <boost/algorithm/string/replace.hpp>
-#include <format>
 
 #include "harness/base/text.hpp"
 #include "harness/cases/kernel/kernel_example.hpp"
@@ -31,13 +30,13 @@ std::string fenced(const std::string& text, const char* language = "text") {
     lines += printable(std::string_view(text).substr(start, end - start)) + '\n';
     start = end + 1;
   }
-  return std::format("{0}{1}\n{2}{0}\n", fence, language, lines);
+  return formatted("{0}{1}\n{2}{0}\n", fence, language, lines);
 }
 
 std::string table(const char* heading, const std::vector<Variation>& rows) {
-  std::string text = std::format("| {} | Result |\n|---|---|\n", heading);
+  std::string text = formatted("| {} | Result |\n|---|---|\n", heading);
   for (const Variation& row : rows)
-    text += std::format("| {} | {} |\n", plain(row.change), plain(row.outcome));
+    text += formatted("| {} | {} |\n", plain(row.change), plain(row.outcome));
   return text;
 }
 
@@ -51,8 +50,8 @@ std::string headline(const BugReport& report) {
   if (what.empty())
     what = is_violation(report) ? "a result is outside what the specification permits"
                                 : "a result is plainly wrong";
-  return std::format("{}{}: {}", is_violation(report) ? "" : "likely bug in ",
-                     part_of(report.finding.id, kFunctionPart), what);
+  return formatted("{}{}: {}", is_violation(report) ? "" : "likely bug in ",
+                   part_of(report.finding.id, kFunctionPart), what);
 }
 
 std::string rule_text(const BugReport& report) {
@@ -74,13 +73,13 @@ std::string rule_text(const BugReport& report) {
 std::string values_text(const BugReport& report) {
   std::string text;
   for (const std::string& input : report.candidate.inputs)
-    text += std::format("input      {}\n", input);
+    text += formatted("input      {}\n", input);
   if (report.outcome.examination.wrong.empty())
-    return fenced(text + std::format("expected   {}\nactual     {}\n",
-                                     report.outcome.symptom == FailureMode::Builds
-                                         ? "the build fails"
-                                         : "the kernel builds and runs",
-                                     report.outcome.text()));
+    return fenced(text + formatted("expected   {}\nactual     {}\n",
+                                   report.outcome.symptom == FailureMode::Builds
+                                       ? "the build fails"
+                                       : "the kernel builds and runs",
+                                   report.outcome.text()));
   const auto& [label, output, lane] = report.outcome.examination.wrong.front();
   const auto number = [type = output.type](Real value) {
     return with_decimal(number_text(type, value));
@@ -90,19 +89,19 @@ std::string values_text(const BugReport& report) {
     runs.push_back(number(run.low) == number(run.high)
                        ? number(run.low)
                        : number(run.low) + " to " + number(run.high));
-  return fenced(text +
-                std::format("output     {}\nexpected   {}\n{:11}{}\nactual     {}\n", label,
-                            number(output.real.value_or(output.bounds().low)),
-                            is_violation(report) ? "permitted" : "plausible", join(runs, ", or "),
-                            boost::replace_first_copy(report.outcome.text(), "wrong: ", "")));
+  return fenced(text + formatted("output     {}\nexpected   {}\n{:11}{}\nactual     {}\n", label,
+                                 number(output.real.value_or(output.bounds().low)),
+                                 is_violation(report) ? "permitted" : "plausible",
+                                 join(runs, ", or "),
+                                 boost::replace_first_copy(report.outcome.text(), "wrong: ", "")));
 }
 
 std::string extent_text(const BugReport& report) {
   const CaseResult& finding = report.finding;
-  std::string text = std::format("It came in {} of {} tries.", report.repeats, report.tries);
+  std::string text = formatted("It came in {} of {} tries.", report.repeats, report.tries);
   if (finding.failed > 0 && finding.worst)
-    text += std::format(" In the test that found it, {} of {} were wrong.",
-                        with_separators(finding.failed), counted(finding.checked, "result"));
+    text += formatted(" In the test that found it, {} of {} were wrong.",
+                      with_separators(finding.failed), counted(finding.checked, "result"));
   text += report.last_good_driver.empty()
               ? " No earlier good version is known."
               : " The last version known to be good is " + plain(report.last_good_driver) + ".";
@@ -113,9 +112,9 @@ std::string extent_text(const BugReport& report) {
   std::vector<Variation> kinds;
   kinds.reserve(finding.kinds.size());
   for (const FailureKind& kind : finding.kinds) {
-    kinds.push_back({std::format("{} ({})", kind.kind, counted(kind.count, "result")),
-                     std::format("{} gives {}, not {}", join(kind.first.inputs, ", "),
-                                 kind.first.got, kind.first.expected)});
+    kinds.push_back({formatted("{} ({})", kind.kind, counted(kind.count, "result")),
+                     formatted("{} gives {}, not {}", join(kind.first.inputs, ", "), kind.first.got,
+                               kind.first.expected)});
   }
   return text +
          "\nThat test shows several kinds of failure, and this report is about the worst:\n\n" +
@@ -131,10 +130,10 @@ std::string vendor_report(const BugReport& report, const std::string& environmen
     return join(std::span(extent).first(program.launch.dimensions), " x ");
   };
   std::string text =
-      std::format("# {} ({}, driver {})\n\n## What goes wrong\n\n", plain(headline(report)),
-                  plain(report.device.platform), plain(report.device.driver));
+      formatted("# {} ({}, driver {})\n\n## What goes wrong\n\n", plain(headline(report)),
+                plain(report.device.platform), plain(report.device.driver));
   text += fenced(program.source, "c");
-  text += std::format(
+  text += formatted(
       "\nBuilt with {}, and launched with a global size of {} and a local size of {}:\n\n",
       program.options.empty() ? "no options" : plain(program.options), sizes(program.launch.global),
       sizes(program.launch.local));
@@ -159,7 +158,7 @@ std::string vendor_report(const BugReport& report, const std::string& environmen
   text +=
       "## When it happens\n\n" + extent_text(report) + "\n## Environment\n\n" + fenced(environment);
   return text +
-         std::format("\nFound by clgauge " CLGAUGE_VERSION " in {}.\n", plain(report.finding.id));
+         formatted("\nFound by clgauge " CLGAUGE_VERSION " in {}.\n", plain(report.finding.id));
 }
 
 }  // namespace clgauge

@@ -1,7 +1,6 @@
 #include "harness/run/device_macros.hpp"
 
 #include <boost/algorithm/string.hpp>
-#include <format>
 
 #include "harness/base/embedded.hpp"
 #include "harness/base/text.hpp"
@@ -14,8 +13,8 @@ TestProgram macro_query(const MacroQuestions& questions, const std::string& opti
   const std::size_t room = 4096 + 128 * questions.size();
   std::string lines;
   for (const auto& [name, needs_value] : questions) {
-    lines += std::format("#ifdef {}\n\"+\"{}\n#endif\n\"\\n\"\n", name.substr(0, name.find('(')),
-                         needs_value ? std::format(" CLGAUGE_VALUE({})", name) : "");
+    lines += formatted("#ifdef {}\n\"+\"{}\n#endif\n\"\\n\"\n", name.substr(0, name.find('(')),
+                       needs_value ? formatted(" CLGAUGE_VALUE({})", name) : "");
   }
   std::string source(embedded_file("kernels/cl/templates/macros.cl"));
   boost::replace_first(source, "$ROOM", std::to_string(room));

@@ -1,7 +1,5 @@
 #include "harness/run/inventory.hpp"
 
-#include <format>
-
 #include "harness/base/text.hpp"
 #include "harness/device/icd.hpp"
 #include "harness/run/supervised_worker.hpp"
@@ -35,10 +33,10 @@ Inventory take_inventory() {
                                         : SupervisedWorker().ask(LoadDriver{driver.library, false});
     if (const std::string& why = state ? state->why_unusable : state.error().what; !why.empty())
       inventory.problems.push_back(
-          std::format("the driver in {} does not load: {}", driver.origin, why));
+          formatted("the driver in {} does not load: {}", driver.origin, why));
     // Loaders differ in the variables that they read.
     if (state && !state->is_offered)
-      inventory.problems.push_back(std::format(
+      inventory.problems.push_back(formatted(
           "the driver {} in {} loads, but this system's OpenCL loader does not offer it; name it "
           "in an .icd file, and that file's folder in OCL_ICD_VENDORS",
           driver.library, driver.origin));
@@ -52,14 +50,14 @@ std::vector<DeviceInfo> select_devices(const Inventory& inventory,
   std::string names;
   for (const DeviceInfo& device : inventory.devices) {
     if (!text || matches(device, *text)) chosen.push_back(device);
-    names += std::format("{}{}: {} ({})", names.empty() ? "" : "; ", device.index, device.name,
-                         device.platform);
+    names += formatted("{}{}: {} ({})", names.empty() ? "" : "; ", device.index, device.name,
+                       device.platform);
   }
   if (inventory.devices.empty())
     throw std::runtime_error(
         "no OpenCL device was found; install a driver, such as pocl-opencl-icd");
   if (chosen.empty())
-    throw std::runtime_error(std::format("no device matches '{}'; there are {}", *text, names));
+    throw std::runtime_error(formatted("no device matches '{}'; there are {}", *text, names));
   return chosen;
 }
 

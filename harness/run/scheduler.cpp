@@ -3,11 +3,11 @@
 #include <atomic>
 #include <condition_variable>
 #include <deque>
-#include <format>
 #include <future>
 
 #include "harness/run/supervised_worker.hpp"
 #include "harness/system/host.hpp"
+#include "reference/formatting.hpp"
 
 namespace clgauge {
 namespace {
@@ -244,7 +244,7 @@ class Scheduler {
   void report(const Assignment& assignment, const CaseResult& result) {
     const std::scoped_lock lock(mutex_);
     if (result.status == Status::Inconclusive)
-      events_.problem(std::format("{} could not be judged: {}", result.id, result.reason));
+      events_.problem(formatted("{} could not be judged: {}", result.id, result.reason));
     if (assignment.unattributed) assignment.unattributed->is_explained = true;
     events_.progress(1);
     events_.result(result);
@@ -259,7 +259,7 @@ class Scheduler {
     if (assignment.unattributed) assignment.unattributed->is_explained = true;
     const auto unattributed =
         unattributed_.emplace_back(std::make_shared<UnattributedFailure>(UnattributedFailure{
-            std::format("{} in a batch with {}", failure.what, job.front().what.id())}));
+            formatted("{} in a batch with {}", failure.what, job.front().what.id())}));
     // A batch that is merely slow needs no explanation.
     const bool overran = failure.kind == WorkerFailure::Kind::Timeout;
     unattributed->is_explained = overran;

@@ -1,8 +1,7 @@
 #include "harness/run/supervised_worker.hpp"
 
-#include <format>
-
 #include "harness/record/message_text.hpp"
+#include "reference/formatting.hpp"
 
 namespace clgauge {
 namespace {
@@ -96,7 +95,7 @@ std::expected<Answer, WorkerFailure> SupervisedWorker::exchange(const Request& r
     }
     if (const Seconds limit = calls.limit(timeouts); calls.waited() > limit)
       return give_up(Kind::Timeout,
-                     std::format("no answer for {:g} s{}", limit.count(), calls.during()));
+                     formatted("no answer for {:g} s{}", limit.count(), calls.during()));
   }
 }
 

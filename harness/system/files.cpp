@@ -9,11 +9,11 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <cstdlib>
 #include <cstring>
-#include <format>
 #include <fstream>
 #include <random>
 
 #include "harness/base/errors.hpp"
+#include "reference/formatting.hpp"
 
 namespace clgauge {
 
@@ -26,10 +26,10 @@ std::string read_user_file(const std::filesystem::path& path, std::size_t limit)
   }
   if (text.size() > limit) {
     throw UsageError(
-        std::format("{} is larger than the limit of {} KiB", path.string(), limit >> 10U));
+        formatted("{} is larger than the limit of {} KiB", path.string(), limit >> 10U));
   }
   if (!file.eof())
-    throw UsageError(std::format("cannot read {}: {}", path.string(), std::strerror(errno)));
+    throw UsageError(formatted("cannot read {}: {}", path.string(), std::strerror(errno)));
   return text;
 }
 
@@ -47,10 +47,10 @@ void write_file(const std::filesystem::path& path, std::string_view text) {
   // A link in a folder from someone else could lead anywhere.
   if (const auto status = std::filesystem::symlink_status(path);
       exists(status) && !is_regular_file(status))
-    throw UsageError(std::format("cannot write {}: it is {}", path.string(),
-                                 is_symlink(status) ? "a symbolic link" : "not a regular file"));
+    throw UsageError(formatted("cannot write {}: it is {}", path.string(),
+                               is_symlink(status) ? "a symbolic link" : "not a regular file"));
   const std::filesystem::path partial =
-      std::format("{}.{:x}.partial", path.string(), std::random_device()());
+      formatted("{}.{:x}.partial", path.string(), std::random_device()());
   std::ofstream file(partial, std::ios::binary | std::ios::noreplace);
   file << text;
   file.close();
@@ -71,8 +71,8 @@ void require_replaceable(const std::filesystem::path& path, std::string_view mar
   start.resize(std::ifstream(path, std::ios::binary).read(start.data(), kMarkedBytes).gcount());
   if (!start.empty() && !boost::erase_all_copy(start, "\r").contains(mark))
     throw UsageError(
-        std::format("{} is not {}, and would be overwritten; move it, or write elsewhere",
-                    path.string(), kind));
+        formatted("{} is not {}, and would be overwritten; move it, or write elsewhere",
+                  path.string(), kind));
 }
 
 ScratchFolder::ScratchFolder() {

@@ -1,12 +1,12 @@
 // Reads a toolchain's TOML file.
 
 #include <algorithm>
-#include <format>
 
 #include "harness/base/embedded.hpp"
 #include "harness/system/files.hpp"
 #include "harness/toolchain/toml_reader.hpp"
 #include "harness/toolchain/toolchain.hpp"
+#include "reference/formatting.hpp"
 
 namespace clgauge {
 namespace {
@@ -89,14 +89,14 @@ Toolchain Toolchain::load(const ToolchainChoice& choice) {
   constexpr std::size_t kLargestDescription = std::size_t{64} << 10U;
   const std::optional<std::string_view> shipped = shipped_description(choice.name);
   if (!shipped && !std::filesystem::exists(choice.name))
-    throw UsageError(std::format("unknown toolchain '{}', and no such file; {}", choice.name,
-                                 suggestion(choice.name, {"aoc", "intel-emulator", "spirv"})));
+    throw UsageError(formatted("unknown toolchain '{}', and no such file; {}", choice.name,
+                               suggestion(choice.name, {"aoc", "intel-emulator", "spirv"})));
   Toolchain toolchain =
       ToolchainReader(choice.name)
           .read(shipped ? std::string(*shipped) : read_user_file(choice.name, kLargestDescription));
   toolchain.board_ = choice.board;
   if (!choice.board.empty() && !toolchain.spellings_.contains("board"))
-    throw UsageError(std::format("the toolchain {} takes no --board", choice.name));
+    throw UsageError(formatted("the toolchain {} takes no --board", choice.name));
   return toolchain;
 }
 

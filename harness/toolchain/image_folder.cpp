@@ -1,7 +1,6 @@
 #include "harness/toolchain/image_folder.hpp"
 
 #include <algorithm>
-#include <format>
 #include <ranges>
 #include <utility>
 
@@ -42,7 +41,7 @@ ImageFolder::ImageFolder(std::filesystem::path path) : path_(std::move(path)) {
     others_ = list.at("others");
   } catch (const std::exception& error) {
     throw UsageError(
-        std::format("{} is not a readable list of images: {:.200}", file.string(), error.what()));
+        formatted("{} is not a readable list of images: {:.200}", file.string(), error.what()));
   }
 }
 
@@ -80,8 +79,8 @@ void ImageFolder::compile(const Toolchain& toolchain, const PackedImage& wanted,
          toolchain.compile(std::string(embedded_file("kernels/cl/ilogb_macros.cl")), wanted.options)
              .image.empty());
     if (!is_refused)
-      throw std::runtime_error(std::format("an image did not compile; {} ends:\n{}", log.string(),
-                                           last_lines(compiled.log)));
+      throw std::runtime_error(formatted("an image did not compile; {} ends:\n{}", log.string(),
+                                         last_lines(compiled.log)));
     stored.file.clear();
     stored.contents = "the compiler refused the options " + wanted.options;
   } else {
@@ -119,9 +118,8 @@ void ImageFolder::build(const ToolchainChoice& choice, const std::vector<PackedI
       missing.emplace_back(&image, recipe);
     }
   }
-  out << std::format("The selection needs {}: {} to compile, {} already built.",
-                     counted(wanted.size(), "image"), missing.size(),
-                     wanted.size() - missing.size())
+  out << formatted("The selection needs {}: {} to compile, {} already built.",
+                   counted(wanted.size(), "image"), missing.size(), wanted.size() - missing.size())
       << '\n'
       << std::flush;
   if (only_counts) return;
@@ -130,9 +128,9 @@ void ImageFolder::build(const ToolchainChoice& choice, const std::vector<PackedI
   std::string failures;
   std::size_t number = 0;
   for (const auto& [image, recipe] : missing) {
-    out << printable(std::format("Compiling image {} of {}: {}, {}", ++number, missing.size(),
-                                 counted(image->parts.size(), "kernel"),
-                                 image->options.empty() ? "no options" : image->options))
+    out << printable(formatted("Compiling image {} of {}: {}, {}", ++number, missing.size(),
+                               counted(image->parts.size(), "kernel"),
+                               image->options.empty() ? "no options" : image->options))
         << '\n'
         << std::flush;
     try {
@@ -152,16 +150,16 @@ const StoredImage& ImageFolder::image_for(const Task& task, const std::string& s
       });
   if (image == images_.rend()) {
     throw UsageError(
-        std::format("{} has no image for {}, or only a stale one from another source or options; "
-                    "run `clgauge build` with this selection",
-                    path_.string(), task.what.id()));
+        formatted("{} has no image for {}, or only a stale one from another source or options; "
+                  "run `clgauge build` with this selection",
+                  path_.string(), task.what.id()));
   }
   const auto [entry, is_new] = intact_.try_emplace(image->recipe);
   if (is_new) entry->second = is_intact(*image);
   if (!entry->second)
     throw UsageError(
-        std::format("the image {} is missing, truncated or changed; copy or build it again",
-                    (path_ / image->file).string()));
+        formatted("the image {} is missing, truncated or changed; copy or build it again",
+                  (path_ / image->file).string()));
   return *image;
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
-#include <format>
 
 #include "harness/base/text.hpp"
 #include "harness/system/files.hpp"
@@ -15,7 +14,7 @@ ToolRun run_compiler(const std::vector<std::string>& command, const std::filesys
                      std::chrono::duration<double> limit) {
   std::optional<ToolRun> run = run_tool(command, folder, limit);
   if (!run)
-    throw std::runtime_error(std::format(
+    throw std::runtime_error(formatted(
         "the toolchain's program {} is not installed, or not on the PATH", command.front()));
   return *run;
 }
@@ -50,8 +49,8 @@ std::string Toolchain::version() const {
     if (run.status == 0) return trimmed(run.output);
     output += run.output;
   }
-  throw std::runtime_error(std::format("{} does not tell its version:\n{}",
-                                       version_commands_.front().front(), trimmed(output)));
+  throw std::runtime_error(formatted("{} does not tell its version:\n{}",
+                                     version_commands_.front().front(), trimmed(output)));
 }
 
 std::optional<Toolchain::Words> Toolchain::spelled(const std::string& option) const {
@@ -75,8 +74,8 @@ std::optional<std::vector<Toolchain::Words>> Toolchain::commands_for(
     const std::string& options) const {
   std::optional<Words> all = spelled(board_.empty() ? "no-board" : "board");
   if (!all)
-    throw std::runtime_error(std::format("the help text of {} does not say how to name a board",
-                                         commands_.front().front()));
+    throw std::runtime_error(formatted("the help text of {} does not say how to name a board",
+                                       commands_.front().front()));
   for (const std::string& option : words_of(options)) {
     const std::optional<Words> words = spelled(option);
     if (!words) return std::nullopt;
@@ -107,7 +106,7 @@ Compilation Toolchain::compile(const std::string& source, const std::string& opt
     const ToolRun run = run_compiler(command, folder.path(), kLongestCompilation);
     log += run.output;
     if (run.status != 0)
-      return {"", log + std::format("\n{} ended with status {}\n", command.front(), run.status)};
+      return {"", log + formatted("\n{} ended with status {}\n", command.front(), run.status)};
   }
   if (!std::filesystem::exists(folder.path() / image_) ||
       std::filesystem::is_empty(folder.path() / image_))

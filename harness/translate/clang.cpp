@@ -1,12 +1,12 @@
 #include "harness/translate/clang.hpp"
 
 #include <expected>
-#include <format>
 #include <regex>
 #include <sstream>
 
 #include "harness/system/files.hpp"
 #include "harness/system/tool.hpp"
+#include "reference/formatting.hpp"
 
 namespace clgauge {
 namespace {
@@ -30,7 +30,7 @@ std::expected<Clang, std::string> examine(const std::string& program) {
   if (run->status != 0 || !(std::istringstream(run->output) >> major_version))
     return std::unexpected("does not tell its version");
   if (major_version < kOldestClang || major_version > kNewestClang)
-    return std::unexpected(std::format("is version {}", major_version));
+    return std::unexpected(formatted("is version {}", major_version));
   return Clang{program, major_version};
 }
 
@@ -40,12 +40,12 @@ std::expected<Clang, std::string> find_clang() {
     const bool is_path = std::string_view(chosen).contains('/');
     return examine(is_path ? std::filesystem::absolute(chosen).string() : chosen)
         .transform_error([&](const std::string& problem) {
-          return std::format("{}, which CLGAUGE_CLANG names, {}", chosen, problem);
+          return formatted("{}, which CLGAUGE_CLANG names, {}", chosen, problem);
         });
   }
   std::optional<std::expected<Clang, std::string>> plain;
   for (int version = kNewestClang; version >= kOldestClang; --version) {
-    if (auto numbered = examine(std::format("clang-{}", version))) return numbered;
+    if (auto numbered = examine(formatted("clang-{}", version))) return numbered;
     if (!plain) plain = examine("clang");
     if (*plain && (*plain)->major_version == version) return *plain;
   }
@@ -55,10 +55,10 @@ std::expected<Clang, std::string> find_clang() {
 const Clang& installed_clang() {
   static const std::expected<Clang, std::string> found = find_clang();
   if (!found) {
-    throw NoClang(std::format(
-        "reading a kernel takes a Clang from {} to {}, and {}; install clang-{}, or run "
-        "`clgauge translate` on a machine that has it",
-        kOldestClang, kNewestClang, found.error(), kNewestClang));
+    throw NoClang(
+        formatted("reading a kernel takes a Clang from {} to {}, and {}; install clang-{}, or run "
+                  "`clgauge translate` on a machine that has it",
+                  kOldestClang, kNewestClang, found.error(), kNewestClang));
   }
   return *found;
 }
@@ -96,8 +96,8 @@ ClangRun invoke_clang(const std::string& source, const std::vector<std::string>&
   ClangRun finished{run->status == 0, read_user_file(scratch.path() / "output", kLargestOutput),
                     run->output};
   if (!finished.succeeded && finished.messages.empty())
-    finished.messages = std::format("Clang ended with status {}, and gave no reason\n{:.200}",
-                                    run->status, finished.output);
+    finished.messages = formatted("Clang ended with status {}, and gave no reason\n{:.200}",
+                                  run->status, finished.output);
   return finished;
 }
 

@@ -1,7 +1,8 @@
 #include "harness/translate/dialect.hpp"
 
 #include <algorithm>
-#include <format>
+
+#include "reference/formatting.hpp"
 
 namespace clgauge {
 namespace {
@@ -11,7 +12,7 @@ Version version_told(const KernelProbe& probe, const MacroStates& macros) {
   for (const Version version : {31, 30, 20}) {
     const MacroStates::value_type told{"__OPENCL_C_VERSION__", std::to_string(version * 10)};
     if (std::ranges::contains(macros, told) ||
-        probe.source.contains(std::format("#define {} {}\n", told.first, told.second)))
+        probe.source.contains(formatted("#define {} {}\n", told.first, told.second)))
       return version;
   }
   return 0;
@@ -27,7 +28,7 @@ Dialect Dialect::with(MacroStates others) const {
 
 std::string Dialect::name() const {
   std::string states;
-  for (const auto& [macro, state] : macros) states += std::format(" {}={}", macro, state);
+  for (const auto& [macro, state] : macros) states += formatted(" {}={}", macro, state);
   return "CL" + std::to_string(language) + (doubles ? "+fp64" : "") + (halves ? "+fp16" : "") +
          (single_constant ? "+single-constant" : "") + (fast_relaxed ? "+fast-relaxed" : "") +
          (unpacked ? "+unpacked" : "") + (wide_literals ? "+wide-literals" : "") + states;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
-#include <format>
 #include <regex>
 #include <sstream>
 
@@ -10,6 +9,7 @@
 #include "harness/system/files.hpp"
 #include "harness/translate/source_lines.hpp"
 #include "harness/translate/translate.hpp"
+#include "reference/formatting.hpp"
 
 namespace clgauge {
 namespace {
@@ -98,7 +98,7 @@ class Splicer {
   // An include that led nowhere goes if it is live, since a guard kept its header out. One in a
   // dead branch stays as an #error, for a compiler that takes the branch after all.
   Inlined finish(const std::string& start, const std::optional<Diagnostic>& error) && {
-    const auto mark = [](std::size_t i) { return std::format("CLGAUGE_INCLUDE_{}_", i); };
+    const auto mark = [](std::size_t i) { return formatted("CLGAUGE_INCLUDE_{}_", i); };
     const auto joined = [&](const auto& stand_in) {
       std::string source;
       for (std::size_t i = 0; i < idle_.size(); ++i) source += idle_[i].before + stand_in(i);
@@ -170,12 +170,12 @@ class Splicer {
   }
 
   void add_header(const Visit& header, const SourceLine& line, const fs::path& includer) {
-    const std::string place = std::format("{}:{}", includer.filename().string(), header.line);
+    const std::string place = formatted("{}:{}", includer.filename().string(), header.line);
     std::optional<std::string> refusal = reach_.refusal(header.file);
     if (!refusal && !line.is_include())
       refusal = shown_path(header.file) + " in a way that compilers read differently";
     if (refusal) {
-      if (!result_.refusal) result_.refusal = std::format("{} includes {}", place, *refusal);
+      if (!result_.refusal) result_.refusal = formatted("{} includes {}", place, *refusal);
       return;
     }
     result_.headers.insert(shown_path(header.file));
@@ -204,12 +204,12 @@ class Splicer {
 
   // No file is at hand later. The names stay, so that the compilers are still asked for them.
   [[nodiscard]] std::string frozen(const SourceLine& line, bool holds) const {
-    std::string text = std::format("#{} {:d}", line.directive, holds);
+    std::string text = formatted("#{} {:d}", line.directive, holds);
     bool in_operand = false;
     for (const std::string& token : line.tokens) {
       in_operand = file_finders_.contains(token) || (in_operand && token != ")");
       if (!in_operand && is_identifier(token) && token != "defined")
-        text += std::format(" + 0 * defined({})", token);
+        text += formatted(" + 0 * defined({})", token);
     }
     return text;
   }
@@ -225,7 +225,7 @@ class Splicer {
 
 std::string line_directive(std::size_t line, std::string name) {
   std::ranges::replace_if(name, boost::is_cntrl() || boost::is_any_of("\"\\?"), '_');
-  return std::format("#line {} \"{}\"\n", line, name);
+  return formatted("#line {} \"{}\"\n", line, name);
 }
 
 std::string read_source_file(const fs::path& file) {

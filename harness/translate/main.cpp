@@ -1,11 +1,11 @@
 // Run by the build: writes the C++ initialiser of one shipped probe, with all its translations.
 
-#include <format>
 #include <iostream>
 
 #include "harness/system/files.hpp"
 #include "harness/translate/source_file.hpp"
 #include "harness/translate/translate.hpp"
+#include "reference/formatting.hpp"
 
 int main(int argc, char** argv) try {
   using namespace clgauge;
@@ -18,8 +18,8 @@ int main(int argc, char** argv) try {
   std::string rows;
   const auto add_row = [&](const std::string& dialect, const std::string& text,
                            const std::string& errors) {
-    rows += std::format("{{\"{}\", \"{}\", R\"probe({})probe\", R\"probe({})probe\"}},\n",
-                        probe.name, dialect, text, errors);
+    rows += formatted("{{\"{}\", \"{}\", R\"probe({})probe\", R\"probe({})probe\"}},\n", probe.name,
+                      dialect, text, errors);
   };
   add_row("", probe.source, "");
   for (const auto& [dialect, translation] : probe.translations)

@@ -1,13 +1,13 @@
 #include "harness/translate/predefined.hpp"
 
 #include <algorithm>
-#include <format>
 #include <functional>
 #include <ranges>
 #include <regex>
 #include <set>
 
 #include "harness/translate/source_lines.hpp"
+#include "reference/formatting.hpp"
 
 namespace clgauge {
 namespace {
@@ -63,7 +63,7 @@ class QuestionFinder {
       if (!name.starts_with("__has_") || name.starts_with("__has_include")) continue;
       // A macro may stand between the operator and its operand.
       for (const std::string& operand : operands_)
-        questions[std::format("{}({})", name, operand)] = true;
+        questions[formatted("{}({})", name, operand)] = true;
     }
     return questions;
   }
@@ -188,7 +188,7 @@ std::pair<std::vector<std::string>, std::size_t> leading_pins(std::string_view s
   std::string_view rest = source;
   while (rest.starts_with(kUndef) && rest.contains('\n')) {
     const std::string name(rest.substr(kUndef.size(), rest.find('\n') - kUndef.size()));
-    const std::string version = std::format("#define {} 120\n", name);
+    const std::string version = formatted("#define {} 120\n", name);
     std::string_view next = rest.substr(rest.find('\n') + 1);
     if (name.starts_with("__OPENCL_") && next.starts_with(version) &&
         !std::ranges::contains(names, name)) {
@@ -246,17 +246,17 @@ std::string pin_lines(const MacroStates& macros) {
     const std::size_t bracket = name.find('(');
     if (bracket != std::string::npos) {
       if (state == kUndefinedMacro) continue;
-      definitions += std::format(
+      definitions += formatted(
           "#undef {0}\n#define {0}(x) CLGAUGE{0}_##x\n#define CLGAUGE{0}_{1} {2}\n",
           name.substr(0, bracket), name.substr(bracket + 1, name.size() - bracket - 2), state);
     } else if (state == kUndefinedMacro) {
-      removals += std::format("#undef {}\n", name);
+      removals += formatted("#undef {}\n", name);
     } else if (state == kDefinedMacro && !follows_dialect(name)) {
       // It may be a built-in function, which must keep its meaning.
-      definitions += std::format("#ifndef {0}\n#define {0} {0}\n#endif\n", name);
+      definitions += formatted("#ifndef {0}\n#define {0} {0}\n#endif\n", name);
     } else {
-      definitions.insert(0, std::format("#undef {0}\n#define {0} {1}\n", name,
-                                        state == kDefinedMacro ? "1" : state));
+      definitions.insert(0, formatted("#undef {0}\n#define {0} {1}\n", name,
+                                      state == kDefinedMacro ? "1" : state));
     }
   }
   return removals + definitions;

@@ -1,7 +1,8 @@
 #include "harness/translate/reach.hpp"
 
 #include <algorithm>
-#include <format>
+
+#include "reference/formatting.hpp"
 
 namespace clgauge {
 namespace {
@@ -34,10 +35,10 @@ std::optional<std::string> Reach::refusal(const fs::path& file) const {
   const auto is_hidden = [](const fs::path& part) { return part.string().starts_with('.'); };
   if (std::ranges::none_of(given_, holds_it) &&
       std::ranges::any_of(real.lexically_relative(home_), is_hidden))
-    return std::format(
-        "{}, which is {}; to have it read and copied into the results, add -I {}", shown_path(real),
-        holds_it(home_) ? "hidden" : "outside the kernel's folder and the -I folders",
-        shown_path(real.parent_path()));
+    return formatted("{}, which is {}; to have it read and copied into the results, add -I {}",
+                     shown_path(real),
+                     holds_it(home_) ? "hidden" : "outside the kernel's folder and the -I folders",
+                     shown_path(real.parent_path()));
   std::error_code ignored;
   if (fs::exists(real, ignored) && !fs::is_regular_file(real, ignored))
     return shown_path(real) + ", which is not a regular file";

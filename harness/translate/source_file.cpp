@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/join.hpp>
-#include <format>
 
 #include "harness/base/errors.hpp"
 #include "harness/translate/includes.hpp"
 #include "harness/translate/source_lines.hpp"
+#include "reference/formatting.hpp"
 
 namespace clgauge {
 namespace {
@@ -21,9 +21,9 @@ std::string condition_for(const MacroStates& macros, const std::vector<MacroStat
     if (std::ranges::all_of(all, agrees)) continue;
     const bool is_call = !is_identifier(name);
     if (!is_call)
-      terms.push_back(std::format("{}defined({})", state == kUndefinedMacro ? "!" : "", name));
+      terms.push_back(formatted("{}defined({})", state == kUndefinedMacro ? "!" : "", name));
     if (state != kUndefinedMacro && state != kDefinedMacro)
-      terms.push_back(std::format("({}) == ({})", name, state));
+      terms.push_back(formatted("({}) == ({})", name, state));
   }
   return boost::join(terms, " && ");
 }
@@ -77,7 +77,7 @@ class KernelReader {
     for (const auto& [source, alternatives] : conditions) {
       if (++number < conditions.size()) {
         whole.source +=
-            std::format("#{}if {}\n", number > 1 ? "el" : "", boost::join(alternatives, " || "));
+            formatted("#{}if {}\n", number > 1 ? "el" : "", boost::join(alternatives, " || "));
       } else if (number > 1) {
         whole.source += "#else\n";
       }
@@ -108,11 +108,11 @@ std::string definition_lines(const Preprocessing& preprocessing) {
     const std::size_t equals = definition.find('=');
     if (equals == 0 || definition.empty() || definition.ends_with('\\') ||
         definition.find_first_of("\n\r") != std::string::npos)
-      throw UsageError(std::format("-D '{}' is not NAME or NAME=VALUE, on one line", definition));
-    start += std::format("#undef {}\n#define {} {}\n",
-                         definition.substr(0, definition.find_first_of("=(")),
-                         definition.substr(0, equals),
-                         equals == std::string::npos ? "1" : definition.substr(equals + 1));
+      throw UsageError(formatted("-D '{}' is not NAME or NAME=VALUE, on one line", definition));
+    start += formatted("#undef {}\n#define {} {}\n",
+                       definition.substr(0, definition.find_first_of("=(")),
+                       definition.substr(0, equals),
+                       equals == std::string::npos ? "1" : definition.substr(equals + 1));
   }
   return start;
 }

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <boost/locale/utf.hpp>
-#include <format>
 #include <utility>
+
+#include "reference/formatting.hpp"
 
 namespace clgauge {
 namespace {
@@ -82,7 +83,7 @@ std::string escaped_beyond_utf8(std::string_view text) {
     if (boost::locale::utf::is_valid_codepoint(Utf8::decode(next, text.end()))) {
       escaped.append(std::exchange(at, next), next);
     } else {
-      escaped += std::format("\\{:o}", static_cast<unsigned char>(*at++));
+      escaped += formatted("\\{:o}", static_cast<unsigned char>(*at++));
     }
   }
   return escaped;

@@ -1,12 +1,12 @@
 #include "harness/translate/strict_reading.hpp"
 
 #include <algorithm>
-#include <format>
 #include <regex>
 #include <sstream>
 
 #include "harness/translate/predefined.hpp"
 #include "harness/translate/source_lines.hpp"
+#include "reference/formatting.hpp"
 
 namespace clgauge {
 namespace {
@@ -51,9 +51,9 @@ void add_liberties_in_text(const std::string& text, std::vector<std::string>& li
     if (token == ")" && depth < attribute_depth) attribute_depth = -1;
     if (depth == attribute_depth && is_identifier(token) && !is_standard_attribute(token))
       liberties.push_back("OpenCL C has no attribute " + token);
-    if (is_reserved_word(token)) liberties.push_back(std::format("the name {} is reserved", token));
+    if (is_reserved_word(token)) liberties.push_back(formatted("the name {} is reserved", token));
     if (i > 0 && tokens[i - 1] == "long" && (token == "long" || token == "double"))
-      liberties.push_back(std::format("the type long {} is reserved", token));
+      liberties.push_back(formatted("the type long {} is reserved", token));
   }
 }
 
@@ -87,7 +87,7 @@ StrictReading read_strictly(const std::string& source, const Dialect& dialect,
                                  "-Xclang",
                                  enabled,
                                  "-Wno-builtin-macro-redefined",
-                                 std::format("-cl-std=CL{}.{}", language / 10, language % 10)};
+                                 formatted("-cl-std=CL{}.{}", language / 10, language % 10)};
   if (dialect.fast_relaxed) words.emplace_back("-D__FAST_RELAXED_MATH__");
   const std::string text = without_file_access(pin_lines(dialect.macros) + source);
   const auto run_with = [&](std::initializer_list<std::string> more) {

@@ -1,10 +1,10 @@
 #include "harness/translate/translate.hpp"
 
-#include <format>
 #include <regex>
 #include <set>
 
 #include "harness/translate/source_lines.hpp"
+#include "reference/formatting.hpp"
 
 namespace clgauge {
 namespace {
@@ -60,14 +60,14 @@ Translation translate(const std::string& source, const Dialect& dialect,
       "-Xclang", "-disable-llvm-passes",
       // A helper that is only `inline` would otherwise have no body.
       "-fgnu89-inline", "-DCLGAUGE_REFERENCE",
-      std::format("-cl-std=CL{}.{}", dialect.language / 10, dialect.language % 10), "-Xclang",
-      std::format("-cl-ext={0}cl_khr_fp64,{0}__opencl_c_fp64,{1}cl_khr_fp16", sign(dialect.doubles),
-                  sign(dialect.halves))};
+      formatted("-cl-std=CL{}.{}", dialect.language / 10, dialect.language % 10), "-Xclang",
+      formatted("-cl-ext={0}cl_khr_fp64,{0}__opencl_c_fp64,{1}cl_khr_fp16", sign(dialect.doubles),
+                sign(dialect.halves))};
   if (dialect.fast_relaxed) words.emplace_back("-D__FAST_RELAXED_MATH__");
   if (dialect.wide_literals) words.emplace_back("-cl-single-precision-constant");
   if (dialect.unpacked) words.insert(words.end(), {"-Dpacked=", "-D__packed__="});
-  for (const std::string_view name : kUndefinedWarnings) words.push_back(std::format("-W{}", name));
-  for (const std::string_view name : kAmbiguityWarnings) words.push_back(std::format("-W{}", name));
+  for (const std::string_view name : kUndefinedWarnings) words.push_back(formatted("-W{}", name));
+  for (const std::string_view name : kAmbiguityWarnings) words.push_back(formatted("-W{}", name));
   words.insert(words.end(), more_words.begin(), more_words.end());
   const std::string text = with_free_contraction(
       dialect.single_constant && !dialect.wide_literals ? with_float_literals(source) : source);

@@ -1,10 +1,9 @@
 #include "harness/worker/preflight.hpp"
 
-#include <format>
-
 #include "harness/base/embedded.hpp"
 #include "harness/cases/kernel/kernel_case.hpp"
 #include "harness/plan/packing.hpp"
+#include "reference/formatting.hpp"
 
 namespace clgauge {
 namespace {
@@ -16,8 +15,7 @@ std::optional<std::string> objection_to_flags(Session& session, const Task& task
   if (probe.status == Status::Skip) return probe.reason;
   if (is_finding(probe.status)) return std::nullopt;
   const auto shows = [&](int result) {
-    return std::ranges::contains(probe.diagnosis.marked_outputs,
-                                 std::format("results[{}]", result));
+    return std::ranges::contains(probe.diagnosis.marked_outputs, formatted("results[{}]", result));
   };
   const BuildOptions options = BuildOptions::parse(task.options);
   if (options.fpc && !shows(0) && !shows(1))

@@ -298,7 +298,7 @@ class Expansion {
          .type = first_type(),
          .result_type = call_.result_type,
          .operation = operation,
-         .note = out_.new_note(std::format("{}({})", name_, join(operands, ", ")))},
+         .note = out_.new_note(formatted("{}({})", name_, join(operands, ", ")))},
         arguments_);
   }
 

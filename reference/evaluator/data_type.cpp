@@ -1,15 +1,15 @@
 #include "reference/evaluator/data_type.hpp"
 
 #include <algorithm>
-#include <format>
 
 #include "reference/evaluator/stop.hpp"
+#include "reference/formatting.hpp"
 
 namespace clgauge::evaluator {
 namespace {
 
 std::string lane_name(std::size_t lane, std::size_t lanes) {
-  return lanes <= 4 ? std::format(".{}", "xyzw"[lane]) : std::format(".s{:x}", lane);
+  return lanes <= 4 ? formatted(".{}", "xyzw"[lane]) : formatted(".s{:x}", lane);
 }
 
 void collect(const DataType& type, const std::string& path, std::size_t offset,
@@ -18,7 +18,7 @@ void collect(const DataType& type, const std::string& path, std::size_t offset,
   if (type.kind == Scalar) leaves.push_back({path, offset, type.scalar});
   for (std::size_t i = 0; i < type.count; ++i) {
     collect(*type.element,
-            path + (type.kind == Vector ? lane_name(i, type.count) : std::format("[{}]", i)),
+            path + (type.kind == Vector ? lane_name(i, type.count) : formatted("[{}]", i)),
             offset + i * type.element->size, leaves);
   }
   const auto largest =
@@ -52,7 +52,7 @@ bool any_part_of(const DataType& type, bool (*holds)(const DataType&)) {
 std::vector<Leaf> leaves_of(const DataType& type) {
   if (type.size > kLargestElement)
     throw Stop(Stop::Kind::Unsupported,
-               std::format("{}, which is larger than the limit of 1 MiB", type.name));
+               formatted("{}, which is larger than the limit of 1 MiB", type.name));
   std::vector<Leaf> leaves;
   collect(type, "", 0, leaves);
   return leaves;

@@ -1,10 +1,10 @@
 #include "reference/evaluator/debug_info.hpp"
 
 #include <algorithm>
-#include <format>
 #include <ranges>
 
 #include "reference/evaluator/tokens.hpp"
+#include "reference/formatting.hpp"
 
 namespace clgauge::evaluator {
 namespace {
@@ -64,7 +64,7 @@ std::string DebugInfo::file_of(std::string node) const {
 }
 
 std::string DebugInfo::location(std::string_view node) const {
-  return std::format("{}:{}", file_of(std::string(node)), number(node, "line"));
+  return formatted("{}:{}", file_of(std::string(node)), number(node, "line"));
 }
 
 std::string DebugInfo::block_around(std::string_view node) const {
@@ -125,7 +125,7 @@ DataType DebugInfo::read_array(const std::string& node) {
   std::ranges::reverse(ranges);
   for (const std::string& range : ranges) {
     const std::size_t count = number(range, "count");
-    extents.insert(0, is_vector ? std::to_string(count) : std::format("[{}]", count));
+    extents.insert(0, is_vector ? std::to_string(count) : formatted("[{}]", count));
     array = {.kind = is_vector ? TypeKind::Vector : TypeKind::Array,
              .name = element_name + extents,
              .size = is_vector ? number(node, "size") / 8 : count * array.size,

@@ -8,6 +8,7 @@
 #include "reference/evaluator/operand_order.hpp"
 #include "reference/evaluator/operations.hpp"
 #include "reference/evaluator/stop.hpp"
+#include "reference/formatting.hpp"
 
 namespace clgauge::evaluator {
 namespace {
@@ -239,10 +240,10 @@ class Inliner {
       scope_.signed_vectors.insert(variable->first);
     if (any_part_of(*object.element, has_restrict_member))
       out_.doubt(
-          std::format("has a restrict member in {}, whose promise is not checked", object.name));
+          formatted("has a restrict member in {}, whose promise is not checked", object.name));
     if (any_part_of(*object.element, is_uneven_union))
-      out_.doubt(std::format("has a union in {} whose shorter members leave bytes unspecified",
-                             object.name));
+      out_.doubt(formatted("has a union in {} whose shorter members leave bytes unspecified",
+                           object.name));
     object.is_parameter = !context_.debug.attribute(instruction.name, "arg").empty();
     if (!object.is_parameter) forget(variable->second);
     // A variable that is returned may be built in the result's place.
@@ -279,7 +280,7 @@ class Inliner {
       Variable& variable = variables_[pointer.name];
       const Object& object = context_.program.objects[variable.object];
       if (std::exchange(variable.is_set, true) && object.element && object.element->is_const)
-        out_.doubt(std::format("changes {}, which is const", object.name));
+        out_.doubt(formatted("changes {}, which is const", object.name));
       return assign(*registers, stored);
     }
     out_.store(scope_.lanes_of(pointer)[0], stored, instruction.alignment,
@@ -296,7 +297,7 @@ class Inliner {
   // before the branch is right only because, without optimisation, no loop passes through a phi.
   void jump(std::string_view label, std::optional<Register> condition) {
     if (!blocks_.contains(label))
-      throw Stop(Stop::Kind::Unsupported, std::format("a jump to the missing block {}", label));
+      throw Stop(Stop::Kind::Unsupported, formatted("a jump to the missing block {}", label));
     for (const IrInstruction& phi : blocks_[label]->instructions) {
       if (phi.form != Form::Phi) break;
       for (const auto& [source, value] : std::views::zip(phi.labels, phi.operands)) {
@@ -364,12 +365,12 @@ std::vector<Registers> kernel_arguments(LoweringContext& context) {
     const DataType& type = *parameter.type;
     if (parameter.element().kind == DataType::Kind::Opaque && parameter.element().name != "void")
       throw Stop(Stop::Kind::Unsupported,
-                 std::format("the argument {} ({}): images, samplers and pipes", parameter.name,
-                             parameter.element().name));
+                 formatted("the argument {} ({}): images, samplers and pipes", parameter.name,
+                           parameter.element().name));
     if (any_part_of(type, [](const DataType& part) { return part.has_open_size; }))
       context.out.doubt(
-          std::format("takes an enum or a bool in {}, and their sizes are implementation-defined",
-                      parameter.name));
+          formatted("takes an enum or a bool in {}, and their sizes are implementation-defined",
+                    parameter.name));
     const Register address = context.out.integer(address_of(context.out.new_object(
         {parameter.name, type.space, 0, parameter.is_pointer() ? type.element : parameter.type,
          parameter.is_pointer()})));
@@ -422,7 +423,7 @@ Program lower(std::string_view ir, const std::string& kernel) {
     Inliner(context, body_of(context, kernel)).inline_with(arguments);
   } catch (const Stop& stop) {
     throw Stop(stop.kind,
-               std::format("{}: clgauge cannot model {}", context.out.location(), stop.what()));
+               formatted("{}: clgauge cannot model {}", context.out.location(), stop.what()));
   }
   context.out.append({Opcode::Return});
   drop_idle_loads(context.program);

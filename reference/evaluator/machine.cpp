@@ -1,7 +1,6 @@
 #include "reference/evaluator/machine.hpp"
 
 #include <algorithm>
-#include <format>
 #include <utility>
 
 #include "reference/evaluator/integer_arithmetic.hpp"
@@ -75,10 +74,9 @@ void Machine::run_path(Path& path) {
     execute(path, instruction);
     steps_ += 1 + std::exchange(path.steps, 0);
     if (steps_ > step_limit_) {
-      throw Stop(
-          path.certain ? Stop::Kind::TooLong : Stop::Kind::TooManyPaths,
-          std::format("{}: still running after the limit of {} steps; the loop may be endless",
-                      program_.locations[instruction.location], with_separators(step_limit_)));
+      throw Stop(path.certain ? Stop::Kind::TooLong : Stop::Kind::TooManyPaths,
+                 formatted("{}: still running after the limit of {} steps; the loop may be endless",
+                           program_.locations[instruction.location], with_separators(step_limit_)));
     }
   }
 }
@@ -112,8 +110,8 @@ std::optional<Bits> Machine::pin(Path& path, Register which, Scalar type) {
     return value.exact_bits(type);
   if (paths_left_ < range->span) {
     throw Stop(Stop::Kind::TooManyPaths,
-               std::format("{}: rounding could steer a work-item in more than {} ways",
-                           program_.locations[program_.code[path.next].location], kMostPaths));
+               formatted("{}: rounding could steer a work-item in more than {} ways",
+                         program_.locations[program_.code[path.next].location], kMostPaths));
   }
   paths_left_ -= range->span;
   path.certain = false;
@@ -279,7 +277,7 @@ void Machine::note_breach(const Path& path, const Instruction& instruction, cons
   } else {
     storage_.refuse(
         path, instruction.location,
-        std::format(
+        formatted(
             "computes with a NaN or an infinity{}, which -cl-finite-math-only "
             "(part of -cl-fast-relaxed-math) rules out",
             instruction.opcode == Opcode::Call ? " in " + operation_text(program_, cause) : ""),

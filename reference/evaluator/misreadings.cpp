@@ -1,7 +1,6 @@
 #include "reference/evaluator/misreadings.hpp"
 
 #include <algorithm>
-#include <format>
 #include <set>
 #include <utility>
 
@@ -159,8 +158,8 @@ class Misreader {
     for (const auto& [site, positions] : by_line_and_factor) {
       if (!wanted_) return;
       Misreading truncated{
-          std::format("{} / {} done in integers", name_of(factors_at(positions[0])[site.second]),
-                      name_of(program_.code[positions[0]].operands[1])),
+          formatted("{} / {} done in integers", name_of(factors_at(positions[0])[site.second]),
+                    name_of(program_.code[positions[0]].operands[1])),
           program_, nullptr, program_.locations[site.first]};
       for (const std::size_t position : positions) {
         replace(truncated.program, position,
@@ -190,8 +189,8 @@ class Misreader {
 
   void offer_replacement(const Function& called, const Function& other) {
     const std::string call = other.expression.substr(0, other.expression.find(", &second"));
-    Misreading replaced{std::format("{}{} in the place of {}", call,
-                                    call == other.expression ? "" : ")", called.expression),
+    Misreading replaced{formatted("{}{} in the place of {}", call,
+                                  call == other.expression ? "" : ")", called.expression),
                         program_, &called};
     replaced.is_shortcut = called.family == Family::Native || other.family == Family::Native;
     for (Instruction& instruction : replaced.program.code) {

@@ -1,9 +1,10 @@
 #include "reference/evaluator/operand_order.hpp"
 
 #include <algorithm>
-#include <format>
 #include <ranges>
 #include <utility>
+
+#include "reference/formatting.hpp"
 
 namespace clgauge::evaluator {
 namespace {
@@ -24,7 +25,7 @@ bool have_in_common(const std::set<std::string>& some, const std::set<std::strin
 
 // Clang keeps each parameter in a variable of this name.
 std::string pointee_of(const IrParameter& parameter) {
-  return std::format("*{}.addr", parameter.name);
+  return formatted("*{}.addr", parameter.name);
 }
 
 bool builtin_writes_through(std::string_view symbol, std::size_t position) {
@@ -62,7 +63,7 @@ void OperandOrder::note_place(const IrInstruction& instruction) {
   } else if (instruction.form == Index || instruction.opcode == "addrspacecast") {
     Place place = place_of(instruction.operands[0]);
     if (instruction.type->kind == IrType::Kind::Struct && instruction.operands.size() == 3)
-      place += std::format("/{}", instruction.operands[2].bits);
+      place += formatted("/{}", instruction.operands[2].bits);
     places_[instruction.result] = place;
   } else if (instruction.type != nullptr && instruction.type->is_pointer) {
     places_[instruction.result] =

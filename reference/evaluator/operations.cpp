@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "reference/formatting.hpp"
+
 namespace clgauge::evaluator {
 namespace {
 
@@ -29,7 +31,7 @@ bool subtracts_pointers(const IrInstruction& instruction) {
 std::string format_of(std::string_view opcode) {
   static const std::map<std::string_view, char> signs{
       {"add", '+'}, {"sub", '-'}, {"mul", '*'}, {"srem", '%'}, {"urem", '%'}};
-  return std::format("{{}} {} {{}}", signs.contains(opcode) ? signs.at(opcode) : '/');
+  return formatted("{{}} {} {{}}", signs.contains(opcode) ? signs.at(opcode) : '/');
 }
 
 class OperationLowerer {

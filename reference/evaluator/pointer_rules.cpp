@@ -1,7 +1,8 @@
 #include "reference/evaluator/pointer_rules.hpp"
 
 #include <algorithm>
-#include <format>
+
+#include "reference/formatting.hpp"
 
 namespace clgauge::evaluator {
 namespace {
@@ -50,7 +51,7 @@ std::optional<Misuse> misuse_of_pointer(const Program& program, const Instructio
                                         const Pointer& pointer, std::size_t bytes) {
   const auto [address, reach] = pointer;
   const auto reaches = [&](std::string_view how, bool is_invalid) {
-    return Misuse{std::format("reaches {} {}", element_name(program, address), how), is_invalid};
+    return Misuse{formatted("reaches {} {}", element_name(program, address), how), is_invalid};
   };
   const auto offset = static_cast<std::size_t>(offset_at(address));
   if (offset < reach.start || offset + bytes > reach.end) {
@@ -75,14 +76,14 @@ std::optional<Misuse> misuse_of_cell(const Program& program, const Instruction& 
   if (cell.store == nullptr || !object.element) return std::nullopt;
   const bool writes = access.opcode != Opcode::Load;
   if (writes && object.element->is_const && !object.is_parameter && has_own_type(*cell.store))
-    return Misuse{std::format("changes {}, which is const", element_name(program, address)), false};
+    return Misuse{formatted("changes {}, which is const", element_name(program, address)), false};
   if (!have_other_types(access, *cell.store) || holder_of(object, address) == Holder::Union)
     return std::nullopt;
   // A store may change the type of a buffer's element, and a pointer to a union leaves no trace.
-  return Misuse{std::format("{} {} as another type than the store at {} used, against the aliasing "
-                            "rules; use as_type or a union",
-                            writes ? "writes" : "reads", element_name(program, address),
-                            program.locations[cell.store->location]),
+  return Misuse{formatted("{} {} as another type than the store at {} used, against the aliasing "
+                          "rules; use as_type or a union",
+                          writes ? "writes" : "reads", element_name(program, address),
+                          program.locations[cell.store->location]),
                 !writes && !program.has_unions};
 }
 

@@ -1,7 +1,8 @@
 #include "reference/evaluator/program.hpp"
 
 #include <algorithm>
-#include <format>
+
+#include "reference/formatting.hpp"
 
 namespace clgauge::evaluator {
 
@@ -14,12 +15,12 @@ std::string element_name(const Program& program, Address address) {
   const auto size = static_cast<std::int64_t>(object.element->size);
   const std::int64_t inside = (offset % size + size) % size;
   std::string name = object.is_array || inside != offset
-                         ? std::format("{}[{}]", object.name, (offset - inside) / size)
+                         ? formatted("{}[{}]", object.name, (offset - inside) / size)
                          : object.name;
   if (object.element->size > kLargestElement) return name;
   const std::vector<Leaf> leaves = leaves_of(*object.element);
   const auto leaf = std::ranges::find(leaves, static_cast<std::size_t>(inside), &Leaf::offset);
-  return leaf != leaves.end() ? name + leaf->path : std::format("byte {} of {}", inside, name);
+  return leaf != leaves.end() ? name + leaf->path : formatted("byte {} of {}", inside, name);
 }
 
 }  // namespace clgauge::evaluator

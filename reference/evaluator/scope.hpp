@@ -1,11 +1,11 @@
 // The values that a function names while it is being lowered.
 #pragma once
 
-#include <format>
 #include <set>
 
 #include "reference/evaluator/constants.hpp"
 #include "reference/evaluator/stop.hpp"
+#include "reference/formatting.hpp"
 
 namespace clgauge::evaluator {
 
@@ -35,7 +35,7 @@ struct Scope {
     const auto known = values.find(value.name);
     if (known == values.end() || known->second.size() != value.type->count)
       throw Stop(Stop::Kind::Unsupported,
-                 std::format("a use of {} that no definition precedes", value.name));
+                 formatted("a use of {} that no definition precedes", value.name));
     return {value.type->scalar, known->second.registers};
   }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <format>
 
 #include "reference/evaluator/undefined_results.hpp"
 #include "reference/formatting.hpp"
@@ -91,22 +90,22 @@ void Storage::commit(std::span<Path> paths) {
 
 std::string Storage::item_name(std::uint32_t item) const {
   const Size3 place = coordinates(item, launch_.global);
-  if (launch_.dimensions == 1) return std::format("work-item {}", item);
-  return std::format("work-item ({})", join(std::span(place).first(launch_.dimensions), ", "));
+  if (launch_.dimensions == 1) return formatted("work-item {}", item);
+  return formatted("work-item ({})", join(std::span(place).first(launch_.dimensions), ", "));
 }
 
 void Storage::doubt(const Path& path, Location location, const std::string& deed) {
   if (observed_.doubt.empty())
     observed_.doubt =
-        std::format("{}: {} {}", program_.locations[location], item_name(path.item), deed);
+        formatted("{}: {} {}", program_.locations[location], item_name(path.item), deed);
 }
 
 void Storage::refuse(const Path& path, Location location, const std::string& deed,
                      Stop::Kind kind) const {
   const bool certain = path.certain && kind != Stop::Kind::Doubtful;
   throw Stop(certain ? kind : Stop::Kind::Doubtful,
-             std::format("{}: {}{} {}", program_.locations[location],
-                         certain ? "" : "depending on rounding, ", item_name(path.item), deed));
+             formatted("{}: {}{} {}", program_.locations[location],
+                       certain ? "" : "depending on rounding, ", item_name(path.item), deed));
 }
 
 void Storage::refuse_unwritten(const Path& path, const Value& value, Location used_at) const {
@@ -115,8 +114,8 @@ void Storage::refuse_unwritten(const Path& path, const Value& value, Location us
     refuse(path, cause.operation->location, "uses " + complaint_about(program_, cause));
   refuse(path, value.origin != 0 ? value.origin : used_at,
          source == 0 ? "uses an undefined value"
-                     : std::format("reads {} before anything has written it",
-                                   element_name(program_, source)));
+                     : formatted("reads {} before anything has written it",
+                                 element_name(program_, source)));
 }
 
 bool Storage::is_in_range(Address address) const {
@@ -129,21 +128,21 @@ const Storage::Region& Storage::region_for(const Path& path, const Instruction& 
   const char* const verb = writes ? "writes" : "reads";
   const std::size_t object = object_at(address);
   if (object == 0 || object >= regions_.size())
-    refuse(path, instruction.location, std::format("{} through a null or stray pointer", verb));
+    refuse(path, instruction.location, formatted("{} through a null or stray pointer", verb));
   const Region& region = regions_[object];
   if (offset_at(address) < 0 || offset_at(address) + bytes > region.size) {
     const Object& described = program_.objects[object];
     const bool counts_elements = described.is_array && described.element->size != 0;
     refuse(path, instruction.location,
-           std::format("{} {}, which is out of bounds: {} has {} {}", verb,
-                       element_name(program_, address), described.name,
-                       region.size / (counts_elements ? described.element->size : 1),
-                       counts_elements ? "elements" : "bytes"));
+           formatted("{} {}, which is out of bounds: {} has {} {}", verb,
+                     element_name(program_, address), described.name,
+                     region.size / (counts_elements ? described.element->size : 1),
+                     counts_elements ? "elements" : "bytes"));
   }
   if (address % instruction.alignment != 0) {
     refuse(path, instruction.location,
-           std::format("{} {} as a type that must be aligned to {} bytes", verb,
-                       element_name(program_, address), instruction.alignment));
+           formatted("{} {} as a type that must be aligned to {} bytes", verb,
+                     element_name(program_, address), instruction.alignment));
   }
   return region;
 }
@@ -171,13 +170,12 @@ void Storage::check_pointer(Path& path, const Instruction& instruction, const Po
   if (!breach) return;
   const Object& restricted = program_.objects[breach->pointer];
   // Where a variable's promise ends is not known, nor what an address in an integer is based on.
-  report(
-      path, instruction.location,
-      Misuse{std::format("reaches {} both through the restrict pointer {} and in another way (the "
-                         "other is at {}), and writes it",
-                         element_name(program_, pointer.address), restricted.name,
-                         program_.locations[breach->other]),
-             restricted.is_parameter && (path.steering & kUnpromised) == 0});
+  report(path, instruction.location,
+         Misuse{formatted("reaches {} both through the restrict pointer {} and in another way (the "
+                          "other is at {}), and writes it",
+                          element_name(program_, pointer.address), restricted.name,
+                          program_.locations[breach->other]),
+                restricted.is_parameter && (path.steering & kUnpromised) == 0});
 }
 
 void Storage::check_for_race(Path& path, const Instruction& instruction, Address address,
@@ -194,14 +192,14 @@ void Storage::check_for_race(Path& path, const Instruction& instruction, Address
   path.steps += kStepsPerCell * (detector.size() - size_before);
   if (!race || (race->stores_same_value && !observed_.doubt.empty())) return;
   const std::string deed =
-      std::format("{} {} in a race with {} at {}", written != nullptr ? "writes" : "reads",
-                  element_name(program_, address), item_name(race->other.item),
-                  program_.locations[race->other.location]);
+      formatted("{} {} in a race with {} at {}", written != nullptr ? "writes" : "reads",
+                element_name(program_, address), item_name(race->other.item),
+                program_.locations[race->other.location]);
   if (race->stores_same_value)
     return doubt(path, instruction.location, deed + ", though both store the same value");
   refuse(
       path, instruction.location,
-      std::format("{}: no barrier on {} memory orders them", deed, space == 1 ? "local" : "global"),
+      formatted("{}: no barrier on {} memory orders them", deed, space == 1 ? "local" : "global"),
       race->other.certain ? Stop::Kind::Invalid : Stop::Kind::Doubtful);
 }
 
@@ -228,8 +226,8 @@ void Storage::store(Path& path, const Instruction& instruction, const Pointer& t
   if (region.is_read_only) {
     throw Stop(
         Stop::Kind::Unsupported,
-        std::format("{}: clgauge cannot model a write to {}, which is declared const",
-                    program_.locations[instruction.location], element_name(program_, address)));
+        formatted("{}: clgauge cannot model a write to {}, which is declared const",
+                  program_.locations[instruction.location], element_name(program_, address)));
   }
   // Setting one lane of a vector stores the others back, and copying a struct copies its padding.
   if (const auto* const unwritten = std::get_if<Unwritten>(&value.content);

@@ -1,11 +1,11 @@
 #include "reference/evaluator/tokens.hpp"
 
 #include <algorithm>
-#include <format>
 #include <ranges>
 #include <utility>
 
 #include "reference/evaluator/stop.hpp"
+#include "reference/formatting.hpp"
 
 namespace clgauge::evaluator {
 namespace {
@@ -73,8 +73,8 @@ bool Tokens::skip_past(std::string_view token) {
 void Tokens::refuse(std::string_view token) const {
   const std::string_view line = line_.substr(std::min(line_.find_first_not_of(' '), line_.size()));
   throw Stop(Stop::Kind::Unsupported,
-             std::format("{} Clang's `{:.120}`",
-                         token.empty() ? "the end of" : std::format("'{:.80}' in", token), line));
+             formatted("{} Clang's `{:.120}`",
+                       token.empty() ? "the end of" : formatted("'{:.80}' in", token), line));
 }
 
 std::string unquoted(std::string_view token) {

@@ -1,7 +1,5 @@
 #include "reference/evaluator/undefined_results.hpp"
 
-#include <format>
-
 #include "reference/evaluator/conversions.hpp"
 #include "reference/formatting.hpp"
 
@@ -10,11 +8,11 @@ namespace {
 
 std::string integer_type_name(Scalar type) {
   constexpr std::array kNames{"char", "short", "int", "long"};
-  return std::format("{}{}", type.is_signed ? "" : "u", kNames.at(std::countr_zero(type.bytes())));
+  return formatted("{}{}", type.is_signed ? "" : "u", kNames.at(std::countr_zero(type.bytes())));
 }
 
 std::string argument_text(double value, Scalar type) {
-  if (!type.floating) return std::format("{:.0f}", value);
+  if (!type.floating) return formatted("{:.0f}", value);
   return type.bits == 64 ? decimal_text(value) : decimal_text(static_cast<float>(value));
 }
 
@@ -41,22 +39,21 @@ std::string operation_text(const Program& program, const UndefinedResult& result
   for (const double argument : result.arguments)
     arguments.push_back(argument_text(argument, operation.type));
   if (operation.opcode == Opcode::ToInteger)
-    return std::format("({}){}", integer_type_name(operation.result_type), arguments[0]);
+    return formatted("({}){}", integer_type_name(operation.result_type), arguments[0]);
   if (operation.opcode == Opcode::Call) {
     arguments.resize(operation.function->arity());
-    return std::format("{}({})", operation.function->name, join(arguments, ", "));
+    return formatted("{}({})", operation.function->name, join(arguments, ", "));
   }
-  return std::vformat(program.notes.at(operation.note),
-                      std::make_format_args(arguments[0], arguments[1], arguments[2]));
+  return vformatted(program.notes.at(operation.note),
+                    std::make_format_args(arguments[0], arguments[1], arguments[2]));
 }
 
 std::string complaint_about(const Program& program, const UndefinedResult& result) {
   const std::string text = operation_text(program, result);
   if (result.operation->opcode != Opcode::ToInteger)
     return text + ", whose result OpenCL C does not define for those operands";
-  return std::format(
-      "{}, which is out of range and so implementation-defined; convert_{}_sat is not", text,
-      integer_type_name(result.operation->result_type));
+  return formatted("{}, which is out of range and so implementation-defined; convert_{}_sat is not",
+                   text, integer_type_name(result.operation->result_type));
 }
 
 }  // namespace clgauge::evaluator

@@ -1,9 +1,9 @@
 // convert_ in all its forms (OpenCL C 6.4.3), and the loads and stores of halves (6.15.7).
 
 #include <algorithm>
-#include <format>
 
 #include "reference/call_rule.hpp"
+#include "reference/formatting.hpp"
 #include "reference/rows/rows.hpp"
 
 namespace clgauge {
@@ -66,10 +66,10 @@ std::optional<Dispute> saturated_nan(const CallRule& rule, const LaneOperands& o
 
 Function convert_row(const Format& to, const Mode& mode, bool saturates) {
   const std::string_view saturation = saturates ? "_sat" : "";
-  return {.name = std::format("convert_{}{}{}", to.name, saturation, mode.suffix),
+  return {.name = formatted("convert_{}{}{}", to.name, saturation, mode.suffix),
           .signature = {1, {}, {.format = &to}},
           .family = Family::Conversion,
-          .expression = std::format("convert_{}#{}{}(x)", to.name, saturation, mode.suffix),
+          .expression = formatted("convert_{}#{}{}(x)", to.name, saturation, mode.suffix),
           .rule = saturates ? "correctly rounded and clamped, and 0 for a NaN (OpenCL C 6.4.3.3)"
                             : "correctly rounded (OpenCL C 6.4.3)",
           .allowed = Conversion{mode.rounding, saturates},
@@ -80,20 +80,19 @@ Function convert_row(const Format& to, const Mode& mode, bool saturates) {
 // The type of a load's case is the one that it returns.
 Function half_row(HalfAccess access, bool aligned, const Mode& mode) {
   const bool loads = access == HalfAccess::Load;
-  const std::string stem = std::format("{}{}_half", loads ? "vload" : "vstore", aligned ? "a" : "");
+  const std::string stem = formatted("{}{}_half", loads ? "vload" : "vstore", aligned ? "a" : "");
   const Slot half{.format = &kHalf};
-  return {
-      .name = stem + std::string(mode.suffix),
-      .signature = {1, {loads ? half : Slot{}}, loads ? Slot{} : half},
-      .family = Family::Conversion,
-      .expression = std::format("{}#{}({})", stem, mode.suffix, loads ? "i, x" : "x, i, result"),
-      .rule = loads ? "exact, subnormals included (OpenCL C 6.15.7, 6.3.1.2)"
-                    : "correctly rounded, subnormals included (OpenCL C 6.15.7, 6.3.1.2)",
-      .allowed = Conversion{mode.rounding, false},
-      .types = loads ? std::vector{&kFloat} : std::vector{&kFloat, &kDouble},
-      .narrowest = aligned ? 2U : 1U,
-      .half_access = access,
-      .packed = !aligned};
+  return {.name = stem + std::string(mode.suffix),
+          .signature = {1, {loads ? half : Slot{}}, loads ? Slot{} : half},
+          .family = Family::Conversion,
+          .expression = formatted("{}#{}({})", stem, mode.suffix, loads ? "i, x" : "x, i, result"),
+          .rule = loads ? "exact, subnormals included (OpenCL C 6.15.7, 6.3.1.2)"
+                        : "correctly rounded, subnormals included (OpenCL C 6.15.7, 6.3.1.2)",
+          .allowed = Conversion{mode.rounding, false},
+          .types = loads ? std::vector{&kFloat} : std::vector{&kFloat, &kDouble},
+          .narrowest = aligned ? 2U : 1U,
+          .half_access = access,
+          .packed = !aligned};
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
 
+#include <format>
+
 #include "harness/base/text.hpp"
 #include "harness/device/device.hpp"
 #include "harness/launch/launcher.hpp"

@@ -1,5 +1,6 @@
 // The machine and the race detector, on programs that are put together here, with no compiler or
 // driver.
+#include <format>
 #include <random>
 
 #include "reference/evaluator/evaluation.hpp"

@@ -1,4 +1,6 @@
 // Diagnoses and messages are types, which survive their way to a file or another process.
+#include <format>
+
 #include "harness/record/json.hpp"
 #include "harness/record/message_text.hpp"
 #include "harness/report/faults.hpp"

@@ -1,7 +1,6 @@
 #include "harness/cases/calls/run_calls.hpp"
 
 #include <algorithm>
-#include <format>
 #include <map>
 #include <set>
 
@@ -86,8 +85,8 @@ class CallRun {
   // Nothing if the options are refused.
   std::vector<BatchOutcome> attempt(std::span<const Batch> batches) {
     const auto name_of = [&](std::size_t i) {
-      return std::format("{}_{}", batches[i].front().owner->task.what.kernel_name(),
-                         i % kBatchesPerProgram);
+      return formatted("{}_{}", batches[i].front().owner->task.what.kernel_name(),
+                       i % kBatchesPerProgram);
     };
     std::vector<BatchOutcome> outcomes;
     std::vector<ProgramPart> parts;
@@ -171,9 +170,9 @@ class CallRun {
     const BatchCall& call = outcome.batch[victim];
     if (!outcome.has_one_case()) {
       return session_.parent.send(
-          Note{std::format("{} {} in one kernel with other calls, but not apart from them",
-                           call.owner->task.what.id(),
-                           outcome.failed_build ? "does not build" : "gives wrong results")});
+          Note{formatted("{} {} in one kernel with other calls, but not apart from them",
+                         call.owner->task.what.id(),
+                         outcome.failed_build ? "does not build" : "gives wrong results")});
     }
     if (outcome.failed_build) {
       CaseResult error = outcome.build_error();

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
-#include <format>
 #include <map>
 
 #include "harness/base/errors.hpp"
@@ -21,7 +20,7 @@ std::vector<Real> parse_numbers(const std::vector<std::string>& texts) {
   std::vector<Real> numbers;
   for (const std::string& text : texts) {
     const std::optional<Real> number = c_number(text);
-    if (!number) throw UsageError(std::format("'{}' is not a number", text.substr(0, 40)));
+    if (!number) throw UsageError(formatted("'{}' is not a number", text.substr(0, 40)));
     numbers.push_back(*number);
   }
   return numbers;
@@ -33,8 +32,8 @@ Bits encoded(Real number, Scalar type) {
   const evaluator::WholeRange limits = evaluator::limits_of(type);
   if (type.floating || number != std::trunc(number) || number < static_cast<Real>(limits.low) ||
       number > static_cast<Real>(limits.high))
-    throw UsageError(std::format("{} is not a value of the type {}",
-                                 decimal_text(static_cast<double>(number)), type_name(type)));
+    throw UsageError(formatted("{} is not a value of the type {}",
+                               decimal_text(static_cast<double>(number)), type_name(type)));
   return static_cast<Bits>(static_cast<evaluator::Wide>(number)) & type.mask();
 }
 
@@ -63,7 +62,7 @@ ValueSpec parse_call(const std::string& name, const std::string& inside) {
                    parse_numbers(split(inside, ','))};
   if (values.numbers.size() != 2 || !(values.numbers[0] <= values.numbers[1]) ||
       !std::isfinite(values.numbers[1] - values.numbers[0]))
-    throw UsageError(std::format("{}(LO,HI) takes two finite numbers, with LO <= HI", name));
+    throw UsageError(formatted("{}(LO,HI) takes two finite numbers, with LO <= HI", name));
   return values;
 }
 
@@ -102,9 +101,9 @@ ValueSpec ValueSpec::parse(const std::string& text) {
     return parse_list(boost::erase_all_copy(boost::erase_all_copy(text, "{"), "}"));
   if (const std::optional<Real> number = c_number(text)) return {Kind::List, {*number}};
   throw UsageError(
-      std::format("'{}' is not a number, {{1,2,3}}, range(LO,HI), uniform(LO,HI), sweep, "
-                  "file(PATH), out or local",
-                  text.substr(0, 40)));
+      formatted("'{}' is not a number, {{1,2,3}}, range(LO,HI), uniform(LO,HI), sweep, "
+                "file(PATH), out or local",
+                text.substr(0, 40)));
 }
 
 std::optional<std::uint64_t> ValueSpec::count() const {
@@ -148,7 +147,7 @@ ArgumentSpec ArgumentSpec::parse(const std::string& text) {
     spec.field.erase(0, closing + 1);
     return spec;
   } catch (const UsageError& error) {
-    throw UsageError(std::format("the argument '{}': {}", text.substr(0, 80), error.what()));
+    throw UsageError(formatted("the argument '{}': {}", text.substr(0, 80), error.what()));
   }
 }
 

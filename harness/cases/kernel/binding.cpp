@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <boost/algorithm/hex.hpp>
-#include <format>
 
 #include "harness/base/errors.hpp"
 #include "harness/base/text.hpp"
@@ -23,9 +22,9 @@ constexpr std::size_t kUsualGroup = 32;  // the most that rusticl takes
 
 std::string declaration(const Parameter& parameter) {
   constexpr std::array kSpaces{"", "__global ", "__constant ", "__local "};
-  return std::format("{}{}{} {}", kSpaces.at(static_cast<std::size_t>(parameter.type->space)),
-                     parameter.is_pointer() && parameter.element().is_const ? "const " : "",
-                     parameter.type->name, parameter.name);
+  return formatted("{}{}{} {}", kSpaces.at(static_cast<std::size_t>(parameter.type->space)),
+                   parameter.is_pointer() && parameter.element().is_const ? "const " : "",
+                   parameter.type->name, parameter.name);
 }
 
 std::string example_for(const Parameter& parameter, std::size_t items) {
@@ -33,13 +32,13 @@ std::string example_for(const Parameter& parameter, std::size_t items) {
   const bool floating =
       std::ranges::all_of(leaves, [](const Leaf& leaf) { return leaf.scalar.floating; });
   if (!parameter.is_pointer())
-    return std::format("{}={}", parameter.name,
-                       floating || leaves.size() > 1 || leaves[0].scalar.bits < 32 ? 1 : items);
+    return formatted("{}={}", parameter.name,
+                     floating || leaves.size() > 1 || leaves[0].scalar.bits < 32 ? 1 : items);
   if (parameter.type->space == Space::Local)
-    return std::format("{}[{}]=local", parameter.name, kUsualGroup);
+    return formatted("{}[{}]=local", parameter.name, kUsualGroup);
   const bool is_input = parameter.element().is_const || parameter.type->space == Space::Constant;
   const char* const values = floating ? "uniform(-1,1)" : "uniform(0,9)";
-  return std::format("{}[{}]={}", parameter.name, items, is_input ? values : "out");
+  return formatted("{}[{}]={}", parameter.name, items, is_input ? values : "out");
 }
 
 [[noreturn]] void refuse_with_signature(const std::string& problem, const KernelProbe& probe,
@@ -49,7 +48,7 @@ std::string example_for(const Parameter& parameter, std::size_t items) {
   std::size_t items = 1;
   for (const std::size_t size : global) items *= size;
   std::vector<std::string> declarations;
-  std::string options = std::format("--global {}", join(global, ","));
+  std::string options = formatted("--global {}", join(global, ","));
   for (const Parameter& parameter : signature.parameters) {
     declarations.push_back(declaration(parameter));
     std::vector<std::string> given = probe.arguments;
@@ -60,9 +59,9 @@ std::string example_for(const Parameter& parameter, std::size_t items) {
     for (const std::string& text : given) options += " --arg " + shell_word(text);
   }
   throw UsageError(
-      std::format("{0}. The kernel is\n  __kernel void {1}({2})\nso edit and use these options:\n  "
-                  "--kernel {1} {3}",
-                  problem, signature.name, join(declarations, ", "), options));
+      formatted("{0}. The kernel is\n  __kernel void {1}({2})\nso edit and use these options:\n  "
+                "--kernel {1} {3}",
+                problem, signature.name, join(declarations, ", "), options));
 }
 
 // One argument's bytes, from the specs that name it.
@@ -113,8 +112,8 @@ class Filler {
     std::vector<std::string> fields;
     for (const evaluator::Field& known : parameter_.element().fields)
       fields.push_back("." + known.name);
-    throw UsageError(std::format("{} has no field {}{}{}", parameter_.element().name, field,
-                                 fields.empty() ? "" : "; it has ", join(fields, ", ")));
+    throw UsageError(formatted("{} has no field {}{}{}", parameter_.element().name, field,
+                               fields.empty() ? "" : "; it has ", join(fields, ", ")));
   }
 
   // Of elements; 0 if the values must tell.
@@ -127,8 +126,8 @@ class Filler {
     if (const std::uint64_t given = spec.values.count().value_or(0); count == 0 && given > 1)
       count = (given - 1) / numbers_per_element + 1;
     if (count == 0)
-      throw UsageError(std::format(
-          "it is a pointer, so say how many elements it has, as in {}[256]", spec.name));
+      throw UsageError(
+          formatted("it is a pointer, so say how many elements it has, as in {}[256]", spec.name));
     if (count > room_ / element_size())
       throw UsageError("the arguments together are larger than the limit of 256 MiB");
     if (argument_.size != 0 && argument_.size != count * element_size())
@@ -138,8 +137,8 @@ class Filler {
     const std::size_t given = spec.values.numbers.size();
     if (spec.values.kind == ValueKind::List &&
         (given > places || (!spec.values.path.empty() && given < places)))
-      throw UsageError(std::format("it holds {}, but is given {}", counted(places, "number"),
-                                   with_separators(given)));
+      throw UsageError(formatted("it holds {}, but is given {}", counted(places, "number"),
+                                 with_separators(given)));
   }
 
   // True if the file held the buffer's very bytes; if it is text, `spec` gets its numbers.
@@ -155,9 +154,9 @@ class Filler {
     if (!spec.count && parameter_.is_pointer()) spec.count = contents.size() / element_size();
     set_size(spec, 1);
     if (contents.size() != argument_.size || !spec.field.empty())
-      throw UsageError(std::format("a binary file must hold all its {}, but has {}",
-                                   counted(argument_.size, "byte"),
-                                   with_separators(contents.size())));
+      throw UsageError(formatted("a binary file must hold all its {}, but has {}",
+                                 counted(argument_.size, "byte"),
+                                 with_separators(contents.size())));
     const auto bytes = std::as_bytes(std::span(contents));
     argument_.bytes.assign(bytes.begin(), bytes.end());
     return true;
@@ -200,10 +199,10 @@ void bind_sizes(Launch& launch, const KernelProbe& probe, const KernelSignature&
   if (!signature.required_group.empty() &&
       !std::ranges::equal(signature.required_group, launch.local))
     throw UsageError(
-        std::format("the kernel requires the local size {}", join(signature.required_group, ",")));
+        formatted("the kernel requires the local size {}", join(signature.required_group, ",")));
   if (volume(launch.groups()) * volume(launch.local) != volume(launch.global))
-    throw UsageError(std::format("the local size {} does not divide the global size {}",
-                                 join(given, ","), join(probe.global, ",")));
+    throw UsageError(formatted("the local size {} does not divide the global size {}",
+                               join(given, ","), join(probe.global, ",")));
   if (volume(launch.local) > kLargestGroup)
     throw UsageError("the local size is past the limit of 8,192 work-items");
 }
@@ -219,11 +218,10 @@ KernelSignature chosen_kernel(const KernelProbe& probe, const Translation& trans
     names.push_back(kernel.name);
   }
   if (kernels.empty()) throw UsageError("the file has no kernel");
-  throw UsageError(std::format("{}; give --kernel and one of {}",
-                               probe.kernel.empty()
-                                   ? "the file has several kernels"
-                                   : "the file has no kernel '" + probe.kernel + "'",
-                               join(names, ", ")));
+  throw UsageError(formatted("{}; give --kernel and one of {}",
+                             probe.kernel.empty() ? "the file has several kernels"
+                                                  : "the file has no kernel '" + probe.kernel + "'",
+                             join(names, ", ")));
 }
 
 Launch bind_launch(const KernelProbe& probe, const KernelSignature& signature, std::uint64_t seed) {
@@ -248,7 +246,7 @@ Launch bind_launch(const KernelProbe& probe, const KernelSignature& signature, s
       for (auto [spec, end] = specs.equal_range(parameter.name); spec != end; ++spec)
         filler.fill(spec->second);
     } catch (const UsageError& error) {
-      throw UsageError(std::format("the argument {}: {}", declaration(parameter), error.what()));
+      throw UsageError(formatted("the argument {}: {}", declaration(parameter), error.what()));
     }
     room -= launch.arguments.emplace_back(std::move(filler).argument()).size;
   }

@@ -1,7 +1,5 @@
 #include "harness/cases/kernel/catalog.hpp"
 
-#include <format>
-
 #include "harness/base/errors.hpp"
 #include "harness/base/text.hpp"
 #include "harness/cases/kernel/generator.hpp"
@@ -22,7 +20,7 @@ std::vector<std::string> parse_kernels(std::string_view glob) {
   std::vector<std::string> found = known;
   std::erase_if(found, [&](const std::string& name) { return !matches_glob(lower, name); });
   if (found.empty())
-    throw UsageError(std::format("unknown kernel '{}'; {}", glob, suggestion(lower, known)));
+    throw UsageError(formatted("unknown kernel '{}'; {}", glob, suggestion(lower, known)));
   return found;
 }
 

@@ -2,7 +2,6 @@
 
 #include <boost/algorithm/hex.hpp>
 #include <boost/algorithm/string.hpp>
-#include <format>
 
 #include "harness/base/embedded.hpp"
 #include "harness/base/errors.hpp"
@@ -37,7 +36,7 @@ Variable parse_variable(const std::string& text) {
   if (gap == std::string::npos || !text.contains('=') ||
       !boost::all(declaration, boost::is_alnum() || boost::is_any_of("_ \t")))
     throw UsageError(
-        std::format("--var '{}' is not TYPE NAME=VALUES, such as 'float x=uniform(0,1)'", text));
+        formatted("--var '{}' is not TYPE NAME=VALUES, such as 'float x=uniform(0,1)'", text));
   Variable variable{trimmed(declaration.substr(0, gap)), declaration.substr(gap + 1),
                     ArgumentSpec::parse(trimmed(text).substr(gap + 1)).values};
   if (variable.values.kind == ValueSpec::Kind::File)
@@ -45,7 +44,7 @@ Variable parse_variable(const std::string& text) {
         ValueSpec::Kind::List,
         read_number_table(read_user_file(variable.values.path, kLargestExpressionInput), 0)};
   if (variable.values.kind >= ValueSpec::Kind::Out)
-    throw UsageError(std::format("--var '{}' needs values", text));
+    throw UsageError(formatted("--var '{}' needs values", text));
   return variable;
 }
 
@@ -56,9 +55,9 @@ std::string source_for(const std::string& expression, const std::vector<Variable
   std::string declarations;
   for (const Variable& variable : variables) {
     parameters +=
-        std::format("__global const {}* {}{}, ", variable.type, variable.name, kValuesSuffix);
-    declarations += std::format("  const {0} {1} = {1}{2}[get_global_id(0)];\n", variable.type,
-                                variable.name, kValuesSuffix);
+        formatted("__global const {}* {}{}, ", variable.type, variable.name, kValuesSuffix);
+    declarations += formatted("  const {0} {1} = {1}{2}[get_global_id(0)];\n", variable.type,
+                              variable.name, kValuesSuffix);
   }
   const bool asks = types[0].empty();
   const bool uses_half = (declarations + expression + types[0]).contains("half");
@@ -169,14 +168,14 @@ KernelProbe expression_probe(const std::string& definitions, const std::string& 
       return (items == combinations ? item / stride : Random(~own_seed, item).bits()) %
              variable.count;
     };
-    const std::string file = std::format(
+    const std::string file = formatted(
         "{} {}.bin", variable.values.kind == ValueSpec::Kind::Sweep ? "sweep of" : "values of",
         variable.name);
     probe.files[file] = column_of(variable, items, position_for, own_seed);
     probe.arguments.push_back(
-        std::format("{}{}[{}]=file({})", variable.name, kValuesSuffix, items, file));
+        formatted("{}{}[{}]=file({})", variable.name, kValuesSuffix, items, file));
   }
-  probe.arguments.push_back(std::format("expr_results[{}]=out", items));
+  probe.arguments.push_back(formatted("expr_results[{}]=out", items));
   probe.global = {items};
   probe.judged_items = items;
   return probe;

@@ -1,6 +1,5 @@
 #include "harness/cases/kernel/generator.hpp"
 
-#include <format>
 #include <map>
 #include <sstream>
 
@@ -54,7 +53,7 @@ std::uint64_t number_in(std::string_view text) {
 }  // namespace
 
 std::string generated_name(std::uint64_t number) {
-  return std::format("{}{}", kGeneratedPrefix, number);
+  return formatted("{}{}", kGeneratedPrefix, number);
 }
 
 std::vector<std::string> generated_names(std::string_view text) {
@@ -73,7 +72,7 @@ std::vector<std::string> generated_names(std::string_view text) {
 
 std::string generated_source(std::string_view name) {
   Random random(0, number_in(name.substr(kGeneratedPrefix.size())));
-  std::string source = std::format("#line 2 \"{}.cl\"\n", name);
+  std::string source = formatted("#line 2 \"{}.cl\"\n", name);
   expand(embedded_file("kernels/cl/templates/generated.cl"), 0, random, source);
   return source;
 }

@@ -1,6 +1,5 @@
 #include "harness/cases/kernel/kernel_case.hpp"
 
-#include <format>
 #include <utility>
 
 #include "harness/base/text.hpp"
@@ -99,13 +98,12 @@ class KernelCase {
     std::vector<std::string> differences;
     for (const auto& [name, state] : dialect_.macros) {
       if (!assumed.contains(name) || assumed.at(name) != state)
-        differences.push_back(std::format("{} is {}", name, state));
+        differences.push_back(formatted("{} is {}", name, state));
     }
-    return ended(
-        Reason::Undecided,
-        std::format("there is no Clang here, and no translation for this compiler's macros "
-                    "({}); give `clgauge translate` a -D for each",
-                    join(differences, ", ")));
+    return ended(Reason::Undecided,
+                 formatted("there is no Clang here, and no translation for this compiler's macros "
+                           "({}); give `clgauge translate` a -D for each",
+                           join(differences, ", ")));
   }
 
   [[nodiscard]] CaseResult explain_no_translation() const {
@@ -133,7 +131,7 @@ class KernelCase {
         stop.kind == Kind::BrokenPromise || probe_.source.contains("__FAST_RELAXED_MATH__");
     if (depends_on_flags && !probe_.unasked_flags.empty() &&
         task_.what.flags == probe_.unasked_flags)
-      return ended(Reason::Advice, std::format("{}: {}", task_.options, what));
+      return ended(Reason::Advice, formatted("{}: {}", task_.options, what));
     return ended(Reason::KernelAtFault, what);
   }
 
@@ -167,8 +165,8 @@ class KernelCase {
     if (probe_.local.empty() && model.program.signature.required_group.empty() &&
         evaluator::Units(model.program, model.launch).size() > 1) {
       group_remark_ =
-          std::format(" (in work-groups of {}, since no --local was given)",
-                      join(std::span(model.launch.local).first(model.launch.dimensions), ","));
+          formatted(" (in work-groups of {}, since no --local was given)",
+                    join(std::span(model.launch.local).first(model.launch.dimensions), ","));
     }
     if (const auto proof = proven_undefined(model)) {
       group_remark_.clear();
@@ -214,8 +212,8 @@ class KernelCase {
       }
       if (is_sure) throw;
       throw std::runtime_error(
-          std::format("{}, and {}", error.what(),
-                      doubt.empty() ? "only some work-items are known to stay in bounds" : doubt));
+          formatted("{}, and {}", error.what(),
+                    doubt.empty() ? "only some work-items are known to stay in bounds" : doubt));
     }
     return judge_kernel(model, *readback, {true, task_.what.kind == CaseKind::Check}).result;
   }

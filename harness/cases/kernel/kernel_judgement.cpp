@@ -1,11 +1,10 @@
 #include "harness/cases/kernel/kernel_judgement.hpp"
 
-#include <format>
-
 #include "harness/cases/kernel/kernel_diagnosis.hpp"
 #include "harness/cases/kernel/odd_outputs.hpp"
 #include "harness/cases/kernel/rare_liberties.hpp"
 #include "reference/evaluator/stop.hpp"
+#include "reference/formatting.hpp"
 
 namespace clgauge {
 namespace {
@@ -107,8 +106,8 @@ class Judgement {
   void withhold(const std::string& why) {
     CaseResult& result = verdict_.result;
     result.settle(Reason::Undecided,
-                  std::format("rounding cannot explain {}, but the driver need not be at fault: {}",
-                              result.worst.value().element, why));
+                  formatted("rounding cannot explain {}, but the driver need not be at fault: {}",
+                            result.worst.value().element, why));
     result.failed = 0;
     result.rule = "";
     result.diagnosis = {};

@@ -1,7 +1,6 @@
 #include "harness/cases/kernel/kernel_verdict.hpp"
 
 #include <algorithm>
-#include <format>
 #include <ranges>
 
 #include "harness/base/lists.hpp"
@@ -267,7 +266,7 @@ class KernelJudge {
   [[nodiscard]] std::string why_suspect() const {
     const bool is_plain = !far_off_.empty();
     if (stray_ && !is_plain) return "values that have no bound decide what the kernel writes";
-    return std::format(
+    return formatted(
         "the specification sets no bound for this kernel under these options, but {} of {} {}",
         with_separators((is_plain ? far_off_ : beyond_).size()), counted(judged_.size(), "output"),
         is_plain ? "are over 1% outside what rounding explains"
@@ -277,9 +276,9 @@ class KernelJudge {
   [[nodiscard]] std::string where_it_grew(const Output& output) const {
     evaluator::Location origin = 0;
     for (const evaluator::Value& choice : output.choices) origin = std::max(origin, choice.origin);
-    return std::format("the range permitted for {} is too wide to mean anything{}",
-                       describe_output(model_, readback_, output).element,
-                       origin == 0 ? "" : "; it grew at " + model_.program.locations[origin]);
+    return formatted("the range permitted for {} is too wide to mean anything{}",
+                     describe_output(model_, readback_, output).element,
+                     origin == 0 ? "" : "; it grew at " + model_.program.locations[origin]);
   }
 
   [[nodiscard]] std::string why_undecided() const {
@@ -294,8 +293,8 @@ class KernelJudge {
     std::string why =
         "the specification sets no bound for some of its operations under these options";
     if (beyond_.empty()) return has_unpromised_ ? why : "";
-    return std::format("{}; {} outside what rounding explains, none plainly wrong", why,
-                       counted(beyond_.size(), "output"));
+    return formatted("{}; {} outside what rounding explains, none plainly wrong", why,
+                     counted(beyond_.size(), "output"));
   }
 
   void record_disputes() {
@@ -313,9 +312,9 @@ class KernelJudge {
       remark(counted(evaluation.abandoned_items, "work-item") +
              " left out, which rounding could steer in too many ways");
     if (evaluation.items + evaluation.abandoned_items < volume(model_.launch.global)) {
-      remark(std::format("judged on a sample of {} of {}, and where results looked odd",
-                         with_separators(evaluation.items),
-                         counted(volume(model_.launch.global), "work-item")));
+      remark(formatted("judged on a sample of {} of {}, and where results looked odd",
+                       with_separators(evaluation.items),
+                       counted(volume(model_.launch.global), "work-item")));
     }
     if (!wide_.empty() && too_wide_ == nullptr)
       remark(counted(wide_.size(), "output") + " left out: " + where_it_grew(*wide_.front()));

@@ -1,11 +1,11 @@
 #include "harness/cases/kernel/model.hpp"
 
-#include <format>
 #include <utility>
 
 #include "harness/cases/kernel/binding.hpp"
 #include "harness/translate/translate.hpp"
 #include "reference/evaluator/stop.hpp"
+#include "reference/formatting.hpp"
 
 namespace clgauge {
 
@@ -70,7 +70,7 @@ void KernelModel::evaluate(const std::function<void()>& heartbeat) {
 }
 
 std::string macros_key(const DeviceInfo& device, const std::string& options) {
-  return std::format("{} {}", device.index, options);
+  return formatted("{} {}", device.index, options);
 }
 
 MacroStates recorded_macros(const KernelProbe& probe, const DeviceInfo& device,

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
-#include <format>
 #include <regex>
 #include <sstream>
 
@@ -61,7 +60,7 @@ class NumberTableReader {
     for (const std::string& word : words) {
       const std::optional<Real> number = c_number(word);
       if (!number)
-        throw UsageError(std::format("line {}: '{:.40}' is not a number", line_number_, word));
+        throw UsageError(formatted("line {}: '{:.40}' is not a number", line_number_, word));
       numbers_.push_back(*number);
     }
   }
@@ -100,7 +99,7 @@ class NumberTableReader {
   }
 
   [[nodiscard]] std::string two_readings(const std::string& text) const {
-    return std::format(
+    return formatted(
         "line {}: '{:.40}' could be one number or several; write 1234.5 for one, and put a comma "
         "and a space between two",
         line_number_, text);
@@ -150,7 +149,7 @@ class NumberTableReader {
   }
 
   [[noreturn]] static void refuse_empty_cell(std::size_t line) {
-    throw UsageError(std::format("line {} has an empty cell; write a number there, or nan", line));
+    throw UsageError(formatted("line {} has an empty cell; write a number there, or nan", line));
   }
 
   std::vector<Real> numbers_;
@@ -173,7 +172,7 @@ std::optional<Real> c_number(const std::string& text) {
   const Real value = suffix == "f" ? kFloat.round(number) : number;
   if (std::isinf(value) && !boost::icontains(text, "inf"))
     throw UsageError(
-        std::format("'{}' is too large; an infinity is written inf", text.substr(0, 40)));
+        formatted("'{}' is too large; an infinity is written inf", text.substr(0, 40)));
   return value;
 }
 

@@ -1,7 +1,6 @@
 #include "harness/cases/kernel/refusal.hpp"
 
 #include <algorithm>
-#include <format>
 
 #include "harness/base/text.hpp"
 #include "harness/cases/kernel/source_faults.hpp"
@@ -24,16 +23,16 @@ class RefusalInquiry {
     for (const Diagnostic& found : strict.diagnostics) {
       if (found.is_error && log.contains(found.place() + ':'))
         return ended(Reason::KernelAtFault,
-                     std::format("{}: {}; a compiler may refuse that, and this one does",
-                                 found.place(), found.text));
+                     formatted("{}: {}; a compiler may refuse that, and this one does",
+                               found.place(), found.text));
     }
     const Translation whole =
         translate(source_, model_.dialect.simplest_for(model_.probe), {"-femit-all-decls"});
     if (const auto name = redefined_built_in(whole, true))
-      return unproven(std::format("it defines {}, which is a built-in's name; rename it", *name));
+      return unproven(formatted("it defines {}, which is a built-in's name; rename it", *name));
     if (const auto name = clashing_macro(whole))
       return unproven(
-          std::format("it uses the name {}, which is a macro of this driver; rename it", *name));
+          formatted("it uses the name {}, which is a macro of this driver; rename it", *name));
     const bool takes_no_warning = std::ranges::contains(words_of(task_.options), "-Werror");
     for (const Diagnostic& found : strict.diagnostics) {
       if (found.is_error || takes_no_warning) return unproven(found.place() + ": " + found.text);
@@ -92,8 +91,8 @@ class RefusalInquiry {
     for (const evaluator::Object& object : model_.program.objects)
       private_bytes = std::max(private_bytes, object.space == Space::Private ? object.size : 0);
     if (private_bytes > kPlentyOfPrivateBytes)
-      return std::format("the device may have no room for a private variable of {} bytes",
-                         private_bytes);
+      return formatted("the device may have no room for a private variable of {} bytes",
+                       private_bytes);
     const Build trivial = session_.build_trivial(task_.options);
     if (!trivial.succeeded()) return std::nullopt;
     return exceeded_limit(session_.limits,

@@ -1,7 +1,6 @@
 #include "harness/cases/kernel/settings.hpp"
 
 #include <algorithm>
-#include <format>
 
 #include "harness/base/errors.hpp"
 #include "harness/base/text.hpp"
@@ -14,7 +13,7 @@ std::vector<std::size_t> parse_extent(const std::string& text, const std::string
   std::vector<std::size_t> extent;
   for (const std::string& size : split(text, ','))
     extent.push_back(parse_count(size, "each " + what + " size", 1, kMostWorkItems));
-  check_extent(extent, std::format("the {} size '{:.40}'", what, text));
+  check_extent(extent, formatted("the {} size '{:.40}'", what, text));
   return extent;
 }
 
@@ -24,7 +23,7 @@ BehaviourMarker parse_marker(const std::string& text) {
   const double value =
       gap == std::string::npos ? kNan : parse_real(text.substr(equals + 1, gap - equals - 1));
   if (std::isnan(value))
-    throw UsageError(std::format("'@reveals {:.80}' is not ELEMENT=VALUE WORDS", text));
+    throw UsageError(formatted("'@reveals {:.80}' is not ELEMENT=VALUE WORDS", text));
   return {trimmed(text.substr(0, equals)), value, trimmed(text.substr(gap))};
 }
 

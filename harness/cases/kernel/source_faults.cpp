@@ -1,7 +1,6 @@
 #include "harness/cases/kernel/source_faults.hpp"
 
 #include <algorithm>
-#include <format>
 #include <regex>
 #include <sstream>
 
@@ -62,7 +61,7 @@ bool shows_size_of_addresses(const std::string& source, const std::string& ir) {
 }
 
 std::string warning_text(const Diagnostic& warning) {
-  return std::format("{}: {}", warning.place(), warning.text);
+  return formatted("{}: {}", warning.place(), warning.text);
 }
 
 }  // namespace
@@ -86,12 +85,12 @@ std::optional<std::string> other_reading(const KernelModel& model, unsigned addr
       return "compilers may differ on " + warning_text(warning);
   }
   if (const auto name = redefined_built_in(translation, false))
-    return std::format("the kernel defines {}, and a driver may call the built-in instead", *name);
+    return formatted("the kernel defines {}, and a driver may call the built-in instead", *name);
   static const std::regex open_size(R"(\bsizeof\s{0,99}\(\s{0,99}(bool|enum)\b)");
   if (std::regex_search(model.probe.source, open_size))
     return "the kernel takes the size of a bool or an enum, which is implementation-defined";
   if (address_bits != 64 && shows_size_of_addresses(model.probe.source, translation.code))
-    return std::format(
+    return formatted(
         "the kernel computes with size_t, which has {} bits on this device and 64 in the reference",
         address_bits);
   return std::nullopt;
@@ -120,7 +119,7 @@ std::optional<std::string> redefined_built_in(const Translation& translation, bo
     if (!line.contains("distinct !DISubprogram(")) continue;
     std::string name = ir_field(line, "(name: \"", '"');
     if (is_built_in_name(name) &&
-        (kernels_too || !translation.code.contains(std::format("spir_kernel void @{}(", name))))
+        (kernels_too || !translation.code.contains(formatted("spir_kernel void @{}(", name))))
       return name;
   }
   return std::nullopt;

@@ -1,7 +1,6 @@
 #include "harness/cases/sweep/chunk_judge.hpp"
 
 #include <algorithm>
-#include <format>
 #include <optional>
 #include <utility>
 
@@ -301,10 +300,10 @@ class ChunkJudge::TileJudge {
   [[noreturn]] void throw_audit_error(const Subject& subject, std::size_t i) {
     const Call call = call_at(i);
     throw AuditError(
-        std::format("the screen and MPFR disagree about {} of {} at ({}): {:.21g} against {:.21g}",
-                    subject.rule.function->name, subject.rule.type->name,
-                    join(call.arguments | std::views::transform(hex_float), ", "),
-                    screen(subject).approximation(i), truth_at(subject, i)));
+        formatted("the screen and MPFR disagree about {} of {} at ({}): {:.21g} against {:.21g}",
+                  subject.rule.function->name, subject.rule.type->name,
+                  join(call.arguments | std::views::transform(hex_float), ", "),
+                  screen(subject).approximation(i), truth_at(subject, i)));
   }
 
   const ChunkJudge& owner_;

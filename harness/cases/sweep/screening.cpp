@@ -1,10 +1,9 @@
 #include "harness/cases/sweep/screening.hpp"
 
-#include <format>
-
 #include "harness/cases/sweep/poison.hpp"
 #include "harness/cases/sweep/screen_program.hpp"
 #include "harness/inputs/hard_places.hpp"
+#include "reference/formatting.hpp"
 
 namespace clgauge {
 namespace {
@@ -244,7 +243,7 @@ class Screening::Stretch {
           !claimed.failures.agrees_with(real.failures) ||
           is_missed(real.records.largest_error, at_start_[member].records.largest_error) ||
           is_missed(real.records.worst_failure, at_start_[member].records.worst_failure)) {
-        throw ScreenFailure(std::format(
+        throw ScreenFailure(formatted(
             "the host's audit of the inputs from number {} on contradicts it", place.first_index));
       }
     }

@@ -1,7 +1,6 @@
 #include "harness/cases/sweep/sweep_source.hpp"
 
 #include <algorithm>
-#include <format>
 
 #include "harness/base/embedded.hpp"
 #include "harness/base/macros.hpp"
