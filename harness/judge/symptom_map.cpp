@@ -43,8 +43,9 @@ void SymptomMap::add(std::size_t result, Symptom symptom, std::span<const double
                      std::optional<int> size, std::uint64_t count) {
   Key key{static_cast<std::uint8_t>(result), symptom, kMaxArity, 0};
   if (arguments.empty()) cells_[key].include({count, size});
-  for (key.argument = 0; key.argument < arguments.size(); ++key.argument) {
-    key.zone = zone_of(arguments[key.argument]);
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    key.argument = static_cast<std::uint8_t>(i);
+    key.zone = zone_of(arguments[i]);
     cells_[key].include({count, size});
   }
 }

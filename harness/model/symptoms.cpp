@@ -63,7 +63,8 @@ std::optional<std::int64_t> parse_element(const std::string& text) {
 }
 
 bool is_place_name(std::string_view name) {
-  return !name.empty() && printable(name) == name && name.find_first_of(" ,#") == name.npos;
+  return !name.empty() && printable(name) == name &&
+         name.find_first_of(" ,#") == std::string_view::npos;
 }
 
 }  // namespace
@@ -108,7 +109,7 @@ std::optional<Place> parse_place(const std::string& text) {
 
 bool is_kind_name(std::string_view text) {
   return !text.empty() && trimmed(text) == text &&
-         text.find_first_not_of("abcdefghijklmnopqrstuvwxyz- ") == text.npos;
+         text.find_first_not_of("abcdefghijklmnopqrstuvwxyz- ") == std::string_view::npos;
 }
 
 }  // namespace clgauge

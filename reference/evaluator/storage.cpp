@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "reference/evaluator/undefined_results.hpp"
 #include "reference/formatting.hpp"
@@ -119,8 +120,8 @@ void Storage::refuse_unwritten(const Path& path, const Value& value, Location us
 }
 
 bool Storage::is_in_range(Address address) const {
-  return object_at(address) < regions_.size() &&
-         static_cast<std::size_t>(offset_at(address)) <= regions_[object_at(address)].size;
+  return object_at(address) < regions_.size() && offset_at(address) >= 0 &&
+         std::cmp_less_equal(offset_at(address), regions_[object_at(address)].size);
 }
 
 const Storage::Region& Storage::region_for(const Path& path, const Instruction& instruction,

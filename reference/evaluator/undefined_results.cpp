@@ -36,6 +36,7 @@ UndefinedResult undefined_result(const Instruction& instruction, const Values& o
 std::string operation_text(const Program& program, const UndefinedResult& result) {
   const Instruction& operation = *result.operation;
   std::vector<std::string> arguments;
+  arguments.reserve(result.arguments.size());
   for (const double argument : result.arguments)
     arguments.push_back(argument_text(argument, operation.type));
   if (operation.opcode == Opcode::ToInteger)

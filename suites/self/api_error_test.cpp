@@ -110,7 +110,7 @@ TEST_CASE("results name a driver's quirks, and a newer version gets the check th
   CHECK(newer.at("fabs/float/default")["cause"]["only_solitary"] == true);
 }
 
-TEST_CASE("a fault in large groups does not hide another that only a lone work-item shows") {
+TEST_CASE("in every kind of case, what only a lone work-item shows is a symptom of its own") {
   const std::string id = GENERATE("builtin/fabs/float/default", "literal/fabs/float/default",
                                   "builtin/max/float/default");
   const std::string call = contains(id, "max") ? "max(x, y)" : "fabs(x)";

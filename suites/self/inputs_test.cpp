@@ -1,3 +1,4 @@
+#include <ranges>
 #include <set>
 #include <stdfloat>
 
@@ -124,36 +125,36 @@ TEST_CASE("a range holds every floating argument, and a scalar operand serves al
   CHECK(has_x(list, -0.3));
 }
 
+std::uint64_t hash_of(const Function& function, const Format& type) {
+  const InputSettings settings{20000, 3, {}};
+  std::uint64_t hash = 0;
+  const auto take = [&](const Operands& operands) {
+    for (const Bits bits : operands) hash = scramble(hash + bits + 1);
+  };
+  if (function.is_screened(type)) {
+    const Inputs inputs(function, type, settings);
+    for (std::uint64_t i = 0; i < inputs.size(); ++i) take(inputs.at(i));
+  } else if (const auto overload = find_overload(function, type, 4)) {
+    const OperandSampler sampler(*overload, settings);
+    for (const Bits bits : std::views::join(sampler.specials())) take({bits});
+    for (std::uint64_t i = 0; i < 2000; ++i) take(sampler.sample(i, 0));
+  }
+  return hash;
+}
+
 // Stored baselines hold places and counts, so a change of these hashes needs a migration.
 TEST_CASE("the inputs of a seed are the same on every host, and in every version") {
   std::uint64_t swept = 0;
   std::uint64_t called = 0;
-  const auto take = [](std::uint64_t& hash, const Operands& operands) {
-    for (const Bits bits : operands) hash = scramble(hash + bits + 1);
-  };
-  const InputSettings settings{20000, 3, {}};
   for (const Function& function : function_table()) {
-    for (const Format* type : function.types) {
-      std::uint64_t hash = 0;
-      if (function.is_screened(*type)) {
-        const Inputs inputs(function, *type, settings);
-        for (std::uint64_t i = 0; i < inputs.size(); ++i) take(hash, inputs.at(i));
-        swept += hash;
-      } else if (const auto overload = find_overload(function, *type, 4)) {
-        const OperandSampler sampler(*overload, settings);
-        for (const std::vector<Bits>& specials : sampler.specials()) {
-          for (const Bits bits : specials) take(hash, {bits});
-        }
-        for (std::uint64_t i = 0; i < 2000; ++i) take(hash, sampler.sample(i, 0));
-        called += hash;
-      }
-    }
+    for (const Format* type : function.types)
+      (function.is_screened(*type) ? swept : called) += hash_of(function, *type);
   }
   CHECK(swept == 0xdc547e469c7fb36cU);
   CHECK(called == 0x11b1660dd505b1f7U);
 }
 
-#ifdef __x86_64__
+#if defined(__x86_64__) && defined(__STDCPP_FLOAT128_T__)
 TEST_CASE("a wider long double draws the same numbers") {
   using Wide = std::float128_t;
   Random random(Catch::rngSeed(), 0);
