@@ -21,6 +21,11 @@ Number extended(Number value, const auto& error) {
                      exponent);
 }
 
+// For a constant, which is near no tie.
+inline Real extended(Real value) {
+  return extended(value, [] { return Real{0}; });
+}
+
 template <class Number>
 Number extended_sum(Number a, Number b) {
   return extended(a + b, [&] { return rounding_error_of_sum(a, b, a + b); });

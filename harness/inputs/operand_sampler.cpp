@@ -67,7 +67,10 @@ Operands OperandSampler::sample(std::uint64_t index, std::uint64_t attempt) cons
   Random random(seed, index);
   Random of_group(~seed, index / (overload_.mixes_lanes() ? overload_.width : kLaneGroup));
   const Source source = of_group.one_of(kOfGroup);
-  if (source == Mixed) return draw(random.one_of(kSources), random, Random(random.bits(), 0));
+  if (source == Mixed) {
+    const Random own(random.bits(), 0);
+    return draw(random.one_of(kSources), random, own);
+  }
   return draw(source, random, overload_.mixes_lanes() ? of_group : Random(random.bits(), 0));
 }
 
@@ -92,8 +95,10 @@ Bits OperandSampler::draw_operand(Source source, std::size_t position, Random& r
   if (source == Source::AnyBits) return random.bits() & format.all_bits();
   if (source == Source::Everyday)
     return uniform(format, overload_.function->everyday[position], random);
-  if (source == Source::NearSpecial)
-    return moved(format, random.one_of(specials_[position]), random.between(-1, 1));
+  if (source == Source::NearSpecial) {
+    const std::int64_t steps = random.between(-1, 1);
+    return moved(format, random.one_of(specials_[position]), steps);
+  }
   const Real value = scaled(format, random, shared);
   if (source != Source::NearTie || overload_.family() != Family::Conversion)
     return format.encode(value);

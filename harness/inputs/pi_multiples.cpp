@@ -4,6 +4,8 @@
 
 #include <numbers>
 
+#include "harness/inputs/extended.hpp"
+
 namespace clgauge {
 namespace {
 
@@ -28,7 +30,8 @@ std::vector<Real> near_multiples_of_half_pi(const Format& type) {
   constexpr int kFirstMultiples = 64;
   constexpr mpfr_prec_t kFractionBits = 256;
   std::vector<Real> values;
-  for (int k = 1; k <= kFirstMultiples; ++k) values.push_back(k * std::numbers::pi_v<Real> / 2);
+  for (int k = 1; k <= kFirstMultiples; ++k)
+    values.push_back(extended_product<Real>(k, extended(std::numbers::pi_v<Real>)) / 2);
 
   mpfr_t scaled;  // 2^exponent / (pi/2)
   mpfr_t fraction;

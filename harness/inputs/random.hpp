@@ -12,6 +12,8 @@ constexpr std::uint64_t scramble(std::uint64_t value) {
   return value ^ (value >> 31U);
 }
 
+// Draw at most once in an expression: compilers differ in the order in which they evaluate
+// arguments.
 class Random {
  public:
   Random(std::uint64_t seed, std::uint64_t index)

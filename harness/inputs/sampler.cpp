@@ -76,7 +76,8 @@ Bits Sampler::draw_argument(Source source, std::size_t position, Random& random)
   if (source == Source::AnyBits) return random.bits() & format.all_bits();
   // Magnitudes from 2^-precision to 2^precision and a little more, where most algorithms branch.
   const std::int64_t reach = std::int64_t{format.precision * 4 / 3} << (format.precision - 1);
-  return format.encode(random.coin() ? 1 : -1) + random.between(-reach, reach);
+  const Bits one = format.encode(random.coin() ? 1 : -1);
+  return one + random.between(-reach, reach);
 }
 
 Operands Sampler::draw_in_region(Random& random) const {

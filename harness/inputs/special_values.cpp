@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "harness/base/lists.hpp"
+#include "harness/inputs/extended.hpp"
 
 namespace clgauge {
 namespace {
@@ -39,7 +40,7 @@ std::vector<Real> floating_magnitudes(const Format& f) {
           f.min_normal + f.min_subnormal,
           3 * f.min_subnormal,
           f.max_finite / 2,
-          std::sqrt(Real{f.max_finite}),
+          extended(std::sqrt(Real{f.max_finite})),
           std::sqrt(Real{f.min_normal}),
           f.ulp(1),
           all_whole,

@@ -2,6 +2,7 @@
 #include <set>
 #include <stdfloat>
 
+#include "harness/cases/kernel/argument_spec.hpp"
 #include "harness/inputs/extended.hpp"
 #include "harness/inputs/inputs.hpp"
 #include "harness/inputs/operand_sampler.hpp"
@@ -125,19 +126,21 @@ TEST_CASE("a range holds every floating argument, and a scalar operand serves al
   CHECK(has_x(list, -0.3));
 }
 
+void add_to_hash(std::uint64_t& hash, const Operands& operands) {
+  for (const Bits bits : operands) hash = scramble(hash + bits + 1);
+}
+
 std::uint64_t hash_of(const Function& function, const Format& type) {
   const InputSettings settings{20000, 3, {}};
   std::uint64_t hash = 0;
-  const auto take = [&](const Operands& operands) {
-    for (const Bits bits : operands) hash = scramble(hash + bits + 1);
-  };
+
   if (function.is_screened(type)) {
     const Inputs inputs(function, type, settings);
-    for (std::uint64_t i = 0; i < inputs.size(); ++i) take(inputs.at(i));
+    for (std::uint64_t i = 0; i < inputs.size(); ++i) add_to_hash(hash, inputs.at(i));
   } else if (const auto overload = find_overload(function, type, 4)) {
     const OperandSampler sampler(*overload, settings);
-    for (const Bits bits : std::views::join(sampler.specials())) take({bits});
-    for (std::uint64_t i = 0; i < 2000; ++i) take(sampler.sample(i, 0));
+    for (const Bits bits : std::views::join(sampler.specials())) add_to_hash(hash, {bits});
+    for (std::uint64_t i = 0; i < 2000; ++i) add_to_hash(hash, sampler.sample(i, 0));
   }
   return hash;
 }
@@ -152,6 +155,21 @@ TEST_CASE("the inputs of a seed are the same on every host, and in every version
   }
   CHECK(swept == 0xdc547e469c7fb36cU);
   CHECK(called == 0x11b1660dd505b1f7U);
+
+  std::uint64_t arguments = 0;
+  for (const char* text : {"uniform(-1,1)", "uniform(0.1,0.7)", "uniform(-1e10,3.3)",
+                           "range(0.1,999.1)", "{0.1,1e-30,2.7}", "sweep"}) {
+    const ValueSpec values = ValueSpec::parse(text);
+    for (const evaluator::Scalar type : {evaluator::Scalar{64, true}, {32, true}}) {
+      std::uint64_t hash = 0;
+      for (std::uint64_t i = 0; i < 50000; ++i) {
+        Random random(0, i);
+        add_to_hash(hash, {values.at(i, type, random)});
+      }
+      arguments += hash;
+    }
+  }
+  CHECK(arguments == 0x8c266ef422454d45U);
 }
 
 #if defined(__x86_64__) && defined(__STDCPP_FLOAT128_T__)

@@ -51,9 +51,9 @@ Bits swept(std::uint64_t index, Scalar type, Random& random) {
   const std::vector<Bits>& of_type = specials.at(type.bits / 32U);
   if (index < of_type.size()) return of_type[index];
   // Half of them are of the sizes that programs commonly have.
-  return random.coin() ? random.bits() & type.mask()
-                       : type.format().encode(std::ldexp(2 * random.fraction() - 1,
-                                                         static_cast<int>(random.between(-8, 8))));
+  if (random.coin()) return random.bits() & type.mask();
+  const auto exponent = static_cast<int>(random.between(-8, 8));
+  return type.format().encode(std::ldexp(2 * random.fraction() - 1, exponent));
 }
 
 ValueSpec parse_call(const std::string& name, const std::string& inside) {
