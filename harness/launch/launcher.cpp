@@ -23,12 +23,11 @@ Buffers launch_once(Device& device, const Kernel& kernel, const Launch& launch, 
       passed.emplace_back(is_whole ? whole
                                    : device.view(whole, argument.view->offset, argument.size));
     } else {
-      AlignedBytes& bytes = host[passed.size()];
-      bytes.assign(argument.bytes.begin(), argument.bytes.end());
-      bytes.resize(argument.size, poison);
+      AlignedBytes bytes(argument.size, poison);
+      std::ranges::copy(argument.bytes, bytes.begin());
       passed.emplace_back(argument.image ? device.image(*argument.image, bytes.data())
                                          : device.buffer(bytes.size(), bytes.data()));
-      if (argument.is_input_only) bytes = {};
+      if (!argument.is_input_only) host[passed.size() - 1] = std::move(bytes);
     }
   }
   queue->launch(kernel, passed, launch);
