@@ -12,6 +12,7 @@
 #include "harness/judge/conclusion.hpp"
 #include "harness/judge/yardstick.hpp"
 #include "harness/report/evidence.hpp"
+#include "harness/repro/source_edits.hpp"
 #include "harness/translate/clang.hpp"
 #include "reference/derived.hpp"
 #include "reference/formatting.hpp"
@@ -37,11 +38,23 @@ Literals literals_of(const CallRule& rule, const SampleCall& call) {
   return literals;
 }
 
+// The templates give each optional parameter a line.
+std::string with_lists_joined(const std::string& source) {
+  std::string joined;
+  for (const std::string& line : code_lines(source)) {
+    const bool continues = std::ranges::count(joined, '(') > std::ranges::count(joined, ')');
+    if (continues) joined.pop_back();
+    joined += (continues ? (joined.ends_with(',') ? " " : "") + trimmed(line) : line) + '\n';
+  }
+  return joined;
+}
+
 // As C, so that no macro of OpenCL's is replaced. Without Clang it stays as it is.
 std::string with_macros_expanded(const std::string& source) try {
   static std::map<std::string, std::string> known;
   if (!known.contains(source))
-    known[source] = invoke_clang(source, {"-E", "-P", "-undef", "-x", "c"}).output;
+    known[source] =
+        with_lists_joined(invoke_clang(source, {"-E", "-P", "-undef", "-x", "c"}).output);
   return known[source];
 } catch (const NoClang&) {
   return source;

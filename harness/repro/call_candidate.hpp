@@ -21,8 +21,8 @@ struct CallSample {
   std::size_t work_items = 1;
   std::size_t work_group = 1;
   bool plainly_wrong_only = false;  // where no bound binds, mere inaccuracy is no fault
-  bool expands_macros =
-      false;  // clgauge's own, so that a driver's engineer can read it at a glance
+  // clgauge's own, so that a driver's engineer can read it at a glance.
+  bool expands_macros = false;
 };
 
 // Nothing if the device or the options rule the sample out.

@@ -30,16 +30,16 @@ struct check {
 static const enum symptom symptom = WRONG_VALUE;
 static const enum origin origin = SOURCE;
 static const unsigned seconds_allowed = 120, seconds_once_compiled = 0;
-static const char device_name[] = "pthread-skylake-avx512-AMD EPYC";
+static const char device_name[] = "pthread-haswell-AMD EPYC";
 static const char platform_name[] = "Portable Computing Language";
 static const char options[] = "";
 static const char load_options[] = "";
 static const char kernel_name[] = "probe_cos_float2";
 static const char source[] =
-    "__kernel void probe_cos_float2(__global float2* results, __global const float2* xs) {\n"
+    "__kernel void probe_cos_float2(__global float* results, __global const float* xs) {\n"
     "  const size_t i = get_global_id(0);\n"
-    "  const float2 x = xs[i];\n"
-    "  results[i] = cos(x);\n"
+    "  const float2 x = ((__global const float2*)xs)[i];\n"
+    "  ((__global float2*)results)[i] = (cos(x));\n"
     "}\n";
 static const size_t global_size[] = {1}, local_size[] = {1};
 static const unsigned char bytes_1[] = {
