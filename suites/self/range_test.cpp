@@ -100,9 +100,8 @@ TEST_CASE(
     "ranges: over neighbouring arguments, a built-in's range is little wider than its bound") {
   Dice dice;
   for (const Function& function : function_table()) {
-    if (!takes_only_floats(function, kFloat) || function.shape == Shape::Unknown ||
-        function.shape == Shape::EitherArgument)
-      continue;
+    // The range of maxmag and minmag spans both arguments, however narrow each is.
+    if (!takes_only_floats(function, kFloat) || function.shape == Shape::EitherArgument) continue;
     const Rule rule =
         rules_for(function, kFloat, full_device(), BuildOptions::parse(kStrict)).front();
     int narrow = 0;

@@ -100,7 +100,6 @@ SiteTally CallCase::total(SiteTally SiteOutcome::* part) const {
   SiteTally all;
   for (const SiteTally& site : std::views::transform(outcomes, part)) {
     all.tally.merge(site.tally);
-
     for (std::size_t result = 0; result < kMaxResults; ++result)
       all.suspicions[result].add_site(site.suspicions[result]);
   }
@@ -131,7 +130,6 @@ CaseResult CallCase::result() const {
   if (!is_finding(result.status)) return result;
   result.diagnosis.only_literals = right_from_memory;
   result.diagnosis.company = company;
-
   return result;
 }
 
